@@ -1,0 +1,20 @@
+"""Nazar's entry point: `streamlit run app.py`. Navigation and shared chrome, nothing else."""
+
+import streamlit as st
+
+from nmt.ui import chrome, server
+from nmt.ui.tasks import TASKS
+
+
+def main() -> None:
+    chrome.draw()
+    st.navigation([task.page() for task in TASKS], position="top").run()
+
+
+# Given a function, Streamlit does not run `pages/` by itself on a cold deep link.
+app = st.App(
+    main, routes=server.routes(), lifespan=server.lifespan, on_script_error=chrome.on_error
+)
+
+if __name__ == "__main__":
+    app.run()

@@ -1,0 +1,1 @@
+"""Figures, as data for the browser and as Plotly objects."""

@@ -1,0 +1,37 @@
+"""Limits on what a model is asked, checked before any work starts."""
+
+from nmt.errors import NazarError
+
+MAX_CHARACTERS = 5000
+MAX_TOKENS = 512
+MAX_BEAM = 16
+MAX_TEMPERATURE = 5.0
+
+
+def check_text(text: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise NazarError(
+            f"The text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}. "
+            "Send it in parts."
+        )
+
+
+def check_sentence(text: str, tokens: int) -> None:
+    if tokens > MAX_TOKENS:
+        raise NazarError(
+            f"The sentence that begins '{text[:30]}' has {tokens:,} tokens; the limit is "
+            f"{MAX_TOKENS}. Split it into shorter ones."
+        )
+
+
+def check_search(beam: int | None, temperature: float, seed: int | None) -> None:
+    if beam is not None and not 1 <= beam <= MAX_BEAM:
+        raise NazarError(f"The beam must be from 1 to {MAX_BEAM}, not {beam}.")
+    if not 0 <= temperature <= MAX_TEMPERATURE:
+        raise NazarError(
+            f"The temperature must be from 0 to {MAX_TEMPERATURE:g}, not {temperature}."
+        )
+    if temperature and beam not in (None, 1):
+        raise NazarError("Sampling follows one path: give a temperature or a beam, not both.")
+    if seed is not None and seed < 0:
+        raise NazarError(f"The seed must be 0 or more, not {seed}.")

@@ -1,0 +1,70 @@
+"""The only module that names a back end: what `keras.ops` lacks, for TensorFlow and for JAX."""
+
+from collections.abc import Callable
+from typing import Any
+
+import keras
+import numpy as np
+
+Tensor = Any
+Tensors = dict[str, Tensor]
+Arrays = dict[str, np.ndarray[Any, Any]]
+
+ON_JAX = keras.backend.backend() == "jax"
+
+if ON_JAX:
+    import jax
+else:
+    import tensorflow as tf
+
+
+def scan(step: Callable[[Any, Any], Any], first: Any, inputs: Any) -> Any:
+    """Every state of `state = step(state, input)` along the first axis of `inputs`.
+
+    On TensorFlow `keras.ops.scan` sets no bound on its loop, which XLA needs for gradients.
+    """
+    if not ON_JAX:
+        return tf.scan(step, inputs, first, parallel_iterations=1)
+    return jax.lax.scan(lambda state, x: (step(state, x),) * 2, first, inputs)[1]
+
+
+def while_loop(
+    go_on: Callable[[Tensors], Tensor], step: Callable[[Tensors], Tensors], first: Tensors
+) -> Tensors:
+    """`keras.ops.while_loop` over named tensors, whose shapes may be free but do not change."""
+
+    def same_shapes(state: Tensors) -> Tensors:
+        after = step(state)
+        if ON_JAX:
+            return after
+        return {name: tf.ensure_shape(after[name], first[name].shape) for name in first}
+
+    return dict(keras.ops.while_loop(go_on, lambda state: (same_shapes(state),), (first,))[0])
+
+
+def compiled(
+    function: Callable[[Tensors], Tensors], layer: keras.Layer
+) -> Callable[[Tensors], Arrays]:
+    """`function` as one graph over `layer`'s weights.
+
+    TensorFlow traces it once, with every dimension free. JAX compiles it for each shape.
+    """
+    if ON_JAX:
+
+        def pure(values: list[Tensor], inputs: Tensors) -> Tensors:
+            with keras.StatelessScope(list(zip(layer.weights, values, strict=True))):
+                return function(inputs)
+
+        jitted = jax.jit(pure)
+        return lambda inputs: jax.device_get(jitted([w.value for w in layer.weights], inputs))
+
+    graphs: list[Callable[[Tensors], Tensors]] = []
+
+    def call(inputs: Tensors) -> Arrays:
+        tensors = {name: tf.convert_to_tensor(value) for name, value in inputs.items()}
+        if not graphs:
+            free = {n: tf.TensorSpec([None] * len(t.shape), t.dtype) for n, t in tensors.items()}
+            graphs.append(tf.function(function, autograph=False).get_concrete_function(free))
+        return {name: value.numpy() for name, value in graphs[0](tensors).items()}
+
+    return call

@@ -1,0 +1,69 @@
+"""The small layers that both networks are made of. Each has its weights from the start."""
+
+import keras
+from keras import ops
+
+from nmt.networks.backend import Tensor
+
+
+class Part(keras.Layer):
+    """A layer that needs no `build` step, and whose masks are always passed by hand."""
+
+    def __init__(self) -> None:
+        super().__init__(autocast=False)
+        self.built = True
+
+
+def project(x: Tensor, kernel: Tensor) -> Tensor:
+    """`x @ kernel` as one matrix product: TensorFlow's batched product has a costly gradient."""
+    if len(x.shape) == 2:
+        return ops.matmul(x, kernel)
+    flat = ops.matmul(ops.reshape(x, (-1, x.shape[-1])), kernel)
+    return ops.reshape(flat, (*ops.shape(x)[:-1], kernel.shape[-1]))
+
+
+class Linear(Part):
+    def __init__(self, inputs: int, outputs: int, bias: bool = True) -> None:
+        super().__init__()
+        self.kernel = self.add_weight((inputs, outputs), "glorot_uniform")
+        self.bias: Tensor = self.add_weight((outputs,), "zeros") if bias else None
+
+    def call(self, x: Tensor) -> Tensor:
+        y = project(x, self.kernel)
+        return y if self.bias is None else y + self.bias
+
+
+class Norm(Part):
+    """Layer normalisation, in float32 at any precision."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.gamma = self.add_weight((width,), "ones", autocast=False)
+        self.beta = self.add_weight((width,), "zeros", autocast=False)
+
+    def call(self, x: Tensor) -> Tensor:
+        x = ops.cast(x, "float32")
+        x -= ops.mean(x, -1, keepdims=True)
+        x *= ops.rsqrt(ops.mean(x * x, -1, keepdims=True) + 1e-5)
+        return ops.cast(x * self.gamma + self.beta, self.compute_dtype)
+
+
+class Embedding(Part):
+    """A token table, scaled so that it can also serve as the output layer."""
+
+    def __init__(self, size: int, width: int) -> None:
+        super().__init__()
+        start = keras.initializers.RandomNormal(stddev=width**-0.5)
+        self.table = self.add_weight((size, width), start)
+        self.scale = width**0.5
+
+    def call(self, ids: Tensor) -> Tensor:
+        return ops.take(self.table, ids, axis=0) * self.scale
+
+
+def attention_weights(scores: Tensor, allowed: Tensor, override: Tensor | None = None) -> Tensor:
+    """Softmax over the allowed keys, in float32. Rows of `override` that are not all 0 win."""
+    weights = ops.softmax(ops.where(allowed, ops.cast(scores, "float32"), -1e9))
+    if override is None:
+        return weights
+    return ops.where(ops.sum(override, -1, keepdims=True) > 0, override, weights)

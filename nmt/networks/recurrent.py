@@ -1,0 +1,165 @@
+"""One recurrent encoder-decoder whose settings cover the classic architectures."""
+
+from keras import ops
+
+from nmt.networks.backend import Tensor, Tensors
+from nmt.networks.base import Network
+from nmt.networks.cells import CELLS, State, along_time, last
+from nmt.networks.layers import Linear, Norm, attention_weights, project
+from nmt.networks.scores import make_score
+from nmt.store.settings import RecurrentSettings
+from nmt.text.tokens import PAD
+
+
+class Recurrent(Network):
+    def __init__(self, settings: RecurrentSettings, source_size: int, target_size: int) -> None:
+        super().__init__(settings.width, source_size, target_size, settings.dropout)
+        self.settings = settings
+        cell, width, units = CELLS[settings.cell], settings.width, settings.units
+
+        directions, joined = 1 + settings.bidirectional, settings.bridge == "joined"
+        encoder_units = units // directions if joined else units
+        memory_width = encoder_units * directions
+        self.encoder = [
+            [cell(memory_width if depth else width, encoder_units) for _ in range(directions)]
+            for depth in range(settings.encoder_layers)
+        ]
+        self.bridge = [Linear(memory_width, units) for _ in range(cell.parts)] if joined else []
+
+        self.score = make_score(settings, memory_width)
+        context = 0 if settings.score == "none" else memory_width
+        before = settings.cells_before_attention
+        self.decoder = [
+            cell((units if depth else width) + context * (depth == before), units)
+            for depth in range(settings.decoder_cells)
+        ]
+
+        # A linear read-out sees the context only if no cell has.
+        self.reads_context = context > 0 and (
+            settings.readout != "linear" or before == settings.decoder_cells
+        )
+        features = units + context * self.reads_context
+        if settings.readout == "tied":
+            self.readout, self.readout_norm = Linear(features, width), Norm(width)
+        elif settings.readout == "tanh":
+            self.readout, self.words = Linear(features, units), Linear(units, target_size)
+        else:
+            self.words = Linear(features, target_size)
+
+    def encode(
+        self, source: Tensor, embeddings: Tensor | None = None, training: bool = False
+    ) -> tuple[Tensors, Tensors]:
+        real = ops.not_equal(source, PAD)[:, :, None]
+        x = self.source(source) if embeddings is None else embeddings
+        cell = self.encoder[0][0]
+        zeros: State = (ops.zeros((ops.shape(source)[0], cell.units), x.dtype),) * cell.parts
+        finals = [zeros] * len(self.encoder[0])
+        for depth, cells in enumerate(self.encoder):
+            firsts = finals if self.settings.chain_states else [zeros] * len(cells)
+            dropped = self.dropout(x, training=training)
+            runs = [cells[0].run(dropped, firsts[0], real)]
+            outputs = runs[0][0]
+            if self.settings.bidirectional:
+                runs.append(cells[1].run(ops.flip(dropped, 1), firsts[1], ops.flip(real, 1)))
+                outputs = ops.concatenate([outputs, ops.flip(runs[1][0], 1)], -1)
+            finals = [last(run) for run in runs]
+            x = outputs + x if depth and self.settings.residual else outputs
+
+        memory = {f"first{i}": part for i, part in enumerate(self._bridged(finals))}
+        if self.score is not None:
+            memory |= {"states": x, "keys": self.score.keys(x), "real": ops.swapaxes(real, 1, 2)}
+        elif self.settings.score == "final-state":
+            memory["final"] = ops.concatenate([final[0] for final in finals], -1)[:, None]
+        return memory, {}
+
+    def _bridged(self, finals: list[State]) -> State:
+        """The decoder's first state, from each direction's last."""
+        if self.settings.bridge == "last":
+            return finals[0]
+        parts = list(zip(*finals, strict=True))
+        if self.settings.bridge == "summed":
+            return tuple(sum(part) for part in parts)
+        return tuple(
+            ops.tanh(layer(ops.concatenate(list(part), -1)))
+            for layer, part in zip(self.bridge, parts, strict=True)
+        )
+
+    def start(self, memory: Tensors, length: Tensor) -> Tensors:
+        return {
+            f"cell{depth}.{i}": memory[f"first{i}"]
+            for depth, cell in enumerate(self.decoder)
+            for i in range(cell.parts)
+        }
+
+    def decode(
+        self,
+        memory: Tensors,
+        previous: Tensor,
+        state: Tensors | None = None,
+        position: Tensor = 0,
+        override: Tensor | None = None,
+        training: bool = False,
+    ) -> tuple[Tensor, Tensors, Tensors]:
+        state = dict(self.start(memory, None) if state is None else state)
+        before = self.settings.cells_before_attention
+        x, context, weights = self.target(previous), None, None
+        for depth, cell in enumerate(self.decoder):
+            names = [f"cell{depth}.{i}" for i in range(cell.parts)]
+            first = tuple(state[name] for name in names)
+            if depth == before == 0 and self.score is not None:
+                dropped = self.dropout(x, training=training)
+                states, context, weights = self._attend_first(memory, dropped, first, override)
+            else:
+                inputs = x
+                if depth == before:
+                    context, weights = self._attend(memory, x, override)
+                    inputs = x if context is None else ops.concatenate([x, context], -1)
+                states = cell.run(self.dropout(inputs, training=training), first)
+            state |= zip(names, last(states), strict=True)
+            x = states[0] + x if depth and self.settings.residual else states[0]
+        if before == len(self.decoder):
+            context, weights = self._attend(memory, x, override)
+
+        x = ops.concatenate([x, context], -1) if self.reads_context else x
+        x = self.dropout(x, training=training)
+        if self.settings.readout == "tied":
+            x = self.readout_norm(self.readout(x))
+        elif self.settings.readout == "tanh":
+            x = ops.tanh(self.readout(x))
+        return x, state, {} if weights is None else {"cross": weights[:, None, None]}
+
+    def output_layer(self) -> Tensors:
+        if self.settings.readout == "tied":
+            return super().output_layer()
+        return {"kernel": self.words.kernel, "bias": self.words.bias}
+
+    def _attend(
+        self, memory: Tensors, queries: Tensor, override: Tensor | None
+    ) -> tuple[Tensor | None, Tensor | None]:
+        """The context [B, T, width] and weights [B, T, S] for `queries`, where there are any."""
+        if self.score is None:
+            fixed = memory.get("final")
+            return None if fixed is None else fixed + ops.zeros_like(queries[..., :1]), None
+        weights = attention_weights(self.score(queries, memory["keys"]), memory["real"], override)
+        return ops.matmul(ops.cast(weights, queries.dtype), memory["states"]), weights
+
+    def _attend_first(
+        self, memory: Tensors, x: Tensor, first: State, override: Tensor | None
+    ) -> tuple[State, Tensor, Tensor]:
+        """Bahdanau's order: the first cell's previous state asks, and the answer is its input."""
+        cell, width = self.decoder[0], self.settings.width
+        for_token, for_context = cell.entry.kernel[:width], cell.entry.kernel[width:]
+        inputs = {"x": project(x, for_token) + cell.entry.bias}
+        if override is not None:
+            inputs["override"] = override
+
+        def step(carried: tuple[State, Tensor], now: Tensors) -> tuple[State, Tensor]:
+            state = carried[0]
+            rows = now["override"][:, None] if "override" in now else None
+            context, weights = self._attend(memory, state[0][:, None], rows)
+            projected = now["x"] + project(ops.squeeze(context, 1), for_context)
+            return cell.advance(state, projected), ops.squeeze(weights, 1)
+
+        nothing = ops.zeros_like(memory["real"][:, 0], "float32")
+        states, weights = along_time(step, (first, nothing), inputs)
+        return states, ops.matmul(ops.cast(weights, x.dtype), memory["states"]), weights

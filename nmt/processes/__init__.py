@@ -1,0 +1,1 @@
+"""Processes that hold TensorFlow, so that the app itself never does."""

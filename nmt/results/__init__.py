@@ -1,0 +1,1 @@
+"""What a model returns, and the views of it."""

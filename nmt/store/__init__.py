@@ -1,0 +1,1 @@
+"""Settings, presets, model folders and the catalogue."""

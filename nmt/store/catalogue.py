@@ -1,0 +1,36 @@
+"""The models that ship with Nazar."""
+
+from functools import cache
+from os import PathLike
+from pathlib import Path
+
+from nmt.errors import NazarError
+from nmt.paths import app_path
+from nmt.store.folder import SETTINGS_FILE, ModelFolder
+
+
+@cache
+def catalogue() -> dict[str, ModelFolder]:
+    """Shipped models by name, such as "ar-en/transformer". A task's best on `dev` comes first."""
+    root = app_path("assets", "models")
+    folders = [ModelFolder(file.parent) for file in root.glob(f"*/*/{SETTINGS_FILE}")]
+    folders.sort(key=lambda f: (f.path.parent.name, -f.settings.scores["dev"]["chrf"]))
+    return {folder.path.relative_to(root).as_posix(): folder for folder in folders}
+
+
+def models_for(task: str) -> list[str]:
+    """The names under "ar-en", "en-hi" or "chat", the best first."""
+    return [name for name in catalogue() if name.startswith(f"{task}/")]
+
+
+def find(name: str | PathLike[str]) -> ModelFolder:
+    """The folder for a catalogue name or a path."""
+    if isinstance(name, str) and name in catalogue():
+        return catalogue()[name]
+    path = Path(name).expanduser()
+    if not (path / SETTINGS_FILE).is_file():
+        raise NazarError(
+            f"'{name}' is neither a folder with a {SETTINGS_FILE} nor a shipped model "
+            f"({', '.join(catalogue())})."
+        )
+    return ModelFolder(path.resolve())

@@ -1,0 +1,95 @@
+"""A model is a folder: `model.json`, weights, two tokenizers and a card."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from safetensors import SafetensorError
+
+from nmt.errors import NazarError
+from nmt.store.settings import FORMAT, ModelSettings, SideSettings
+from nmt.store.weights import Weights, pack, unpack
+from nmt.text.tokenizers import TOKENIZERS, Tokenizer
+
+SETTINGS_FILE, WEIGHTS_FILE, CARD_FILE = "model.json", "weights.safetensors", "card.md"
+
+T = TypeVar("T")
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+@dataclass(frozen=True)
+class ModelFolder:
+    """Reads each part when it is first asked for. Needs no TensorFlow."""
+
+    path: Path
+
+    @cached_property
+    def settings(self) -> ModelSettings:
+        version = self.read(SETTINGS_FILE, msgspec.json.Decoder(_Version).decode).format
+        if version > FORMAT:
+            raise NazarError(
+                f"The model '{self.path.name}' has format {version}, and this Nazar reads up to "
+                f"format {FORMAT}. Upgrade Nazar."
+            )
+        return self.read(SETTINGS_FILE, msgspec.json.Decoder(ModelSettings).decode)
+
+    @cached_property
+    def source(self) -> Tokenizer:
+        return self._tokenizer("source", self.settings.source)
+
+    @cached_property
+    def target(self) -> Tokenizer:
+        return self._tokenizer("target", self.settings.target)
+
+    def card(self) -> str:
+        return self.read(CARD_FILE, bytes.decode)
+
+    def weights(self) -> Weights:
+        return self.read(WEIGHTS_FILE, unpack)
+
+    def read(self, name: str, parse: Callable[[bytes], T]) -> T:
+        """One file of the folder, parsed, or an error that names it."""
+        try:
+            return parse((self.path / name).read_bytes())
+        except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise NazarError(f"Cannot read {name} of '{self.path.name}': {cause}") from error
+
+    def write(self, name: str, data: bytes) -> None:
+        """Replace one file all at once: a crash or a full disk leaves the old one whole."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        partial = self.path / f"{name}.partial"
+        try:
+            with partial.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(self.path / name)
+        finally:
+            partial.unlink(missing_ok=True)
+
+    def write_json(self, name: str, value: object) -> None:
+        self.write(name, msgspec.json.format(msgspec.json.encode(value), indent=1) + b"\n")
+
+    def write_description(
+        self, settings: ModelSettings, source: Tokenizer, target: Tokenizer, card: str
+    ) -> None:
+        """Everything but the weights."""
+        self.write(f"source{source.suffix}", source.data)
+        self.write(f"target{target.suffix}", target.data)
+        self.write(CARD_FILE, card.encode())
+        self.write_json(SETTINGS_FILE, settings)
+
+    def write_weights(self, values: Weights, *, int8: bool = False) -> None:
+        self.write(WEIGHTS_FILE, pack(values, int8=int8))
+
+    def _tokenizer(self, name: str, side: SideSettings) -> Tokenizer:
+        kind = TOKENIZERS[side.tokens]
+        return self.read(name + kind.suffix, lambda data: kind(data, side.normaliser))

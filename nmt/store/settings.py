@@ -1,0 +1,108 @@
+"""Every setting of a model, as data that is checked whenever it is read."""
+
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+from nmt.limits import MAX_BEAM, MAX_TOKENS
+from nmt.text.normalise import Normaliser
+
+FORMAT = 1
+
+Size = Annotated[int, Meta(ge=2, le=8192)]
+Count = Annotated[int, Meta(ge=1, le=32)]
+Index = Annotated[int, Meta(ge=0, le=32)]
+Share = Annotated[float, Meta(ge=0, lt=1)]
+Language = Annotated[str, Meta(pattern=r"^[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*$")]
+
+
+class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Immutable, and strict about names so that a misspelt setting is an error."""
+
+
+class RecurrentSettings(Settings, frozen=True, tag="recurrent", tag_field="family"):
+    """The recurrent network. docs/networks.md explains each setting."""
+
+    cell: Literal["gru", "lstm"] = "gru"
+    width: Size = 256
+    units: Size = 384
+    encoder_layers: Count = 2
+    bidirectional: bool = True
+    chain_states: bool = False
+    bridge: Literal["last", "summed", "joined"] = "joined"
+    decoder_cells: Count = 2
+    cells_before_attention: Index = 1
+    score: Literal["additive", "dot", "scaled-dot", "general", "final-state", "none"] = "additive"
+    attention_units: Size = 256
+    residual: bool = True
+    readout: Literal["linear", "tanh", "tied"] = "tied"
+    dropout: Share = 0.1
+
+    def __post_init__(self) -> None:
+        if self.cells_before_attention > self.decoder_cells:
+            raise ValueError("cells_before_attention cannot be more than decoder_cells")
+        if self.bidirectional and self.bridge == "joined" and self.units % 2:
+            raise ValueError("units must be even when the two directions are joined")
+
+    @property
+    def attention_shape(self) -> tuple[int, int]:
+        """Layers and heads of cross-attention."""
+        return (0, 0) if self.score in ("none", "final-state") else (1, 1)
+
+
+class TransformerSettings(Settings, frozen=True, tag="transformer", tag_field="family"):
+    """A pre-norm Transformer with sinusoidal positions and a tied output layer."""
+
+    width: Size = 256
+    heads: Count = 4
+    feed: Size = 768
+    encoder_layers: Count = 3
+    decoder_layers: Count = 2
+    dropout: Share = 0.1
+
+    def __post_init__(self) -> None:
+        if self.width % self.heads or self.width % 2:
+            raise ValueError("width must be even and a multiple of heads")
+
+    @property
+    def attention_shape(self) -> tuple[int, int]:
+        """Layers and heads of cross-attention."""
+        return self.decoder_layers, self.heads
+
+
+NetworkSettings = RecurrentSettings | TransformerSettings
+
+
+class SideSettings(Settings, frozen=True):
+    """How the source or the target is read. `longest` is the most tokens trained on."""
+
+    language: Language = "und"
+    tokens: Literal["subwords", "words", "characters"] = "subwords"
+    normaliser: Normaliser = Normaliser()
+    vocabulary: Annotated[int, Meta(ge=5, le=250_000)] = 6000
+    least_count: Annotated[int, Meta(ge=1)] = 1
+    longest: Annotated[int, Meta(ge=1, lt=MAX_TOKENS)] = 64
+
+
+class ModelSettings(Settings, frozen=True):
+    """The content of a folder's `model.json`.
+
+    A "chat" model reads a message whole and never says a blocked word; a "translation" model takes
+    a sentence at a time. `guided_heads` were trained towards word links.
+    """
+
+    format: int
+    network: NetworkSettings
+    source: SideSettings
+    target: SideSettings
+    task: Literal["translation", "chat"] = "translation"
+    beam: Annotated[int, Meta(ge=1, le=MAX_BEAM)] = 1
+    default_head: tuple[Index, Index] = (0, 0)
+    guided_heads: tuple[tuple[Index, Index], ...] = ()
+    scores: dict[str, dict[str, float]] = {}
+
+    def __post_init__(self) -> None:
+        layers, heads = self.network.attention_shape
+        if layers and not (self.default_head[0] < layers and self.default_head[1] < heads):
+            raise ValueError("default_head names a head that the network does not have")

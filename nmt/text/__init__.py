@@ -1,0 +1,1 @@
+"""Text in and out: normalising, sentences, tokens and scripts."""

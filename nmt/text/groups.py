@@ -1,0 +1,63 @@
+"""Which tokens share a label, when a text is shown as words or as pieces."""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+
+import regex
+
+from nmt.text.normalise import CLUSTER, SPACED, Span
+from nmt.text.tokens import END, Tokenized
+
+_CLOSING = r"""[.,!?;:"”»)،؛؟۔।॥…][\p{Cf}]*+"""
+_OPENING = r"""["“«(¿¡]"""
+_WORD = regex.compile(rf"(?:{_CLOSING})++(?!\S)|{_OPENING}|\S+?(?=(?:{_CLOSING})*+(?!\S))")
+_UNITS = {"words": _WORD, "spaced": SPACED, "pieces": CLUSTER}
+
+
+@dataclass
+class Group:
+    """A span of the text and the positions of the tokens that stand for it."""
+
+    start: int
+    end: int
+    tokens: list[int]
+
+
+def units(text: str, unit: str) -> list[Span]:
+    """The spans that no label may cut.
+
+    "words" sets punctuation at a word's edge apart, "spaced" cuts at spaces only, and "pieces"
+    gives grapheme clusters, so that no conjunct, vowel sign or haraka leaves its letter.
+    """
+    return [match.span() for match in _UNITS[unit].finditer(text)]
+
+
+def group_tokens(side: Tokenized, unit: str) -> list[Group]:
+    """Group every token but the end markers.
+
+    A unit belongs to the first token that touches it. A later token inside the same unit joins
+    that group, and one that touches no unit, such as a space, joins the next.
+    """
+    spans = units(side.text, unit)
+    starts, ends = [start for start, _ in spans], [end for _, end in spans]
+    groups: list[Group] = []
+    waiting: list[int] = []
+    free = 0
+    for position, token in enumerate(side.tokens):
+        if token.id == END:
+            continue
+        waiting.append(position)
+        first, last = bisect_right(ends, token.start), bisect_left(starts, token.end) - 1
+        if token.start == token.end and first < free:
+            last = first
+        elif token.start == token.end or first > last:
+            continue
+        if last < free:
+            groups[-1].tokens += waiting
+        else:
+            groups.append(Group(starts[max(first, free)], ends[last], waiting))
+            free = last + 1
+        waiting = []
+    if groups:
+        groups[-1].tokens += waiting
+    return groups

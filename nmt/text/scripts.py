@@ -1,0 +1,73 @@
+"""Direction, visual order and joined labels for right-to-left and Indic text."""
+
+from collections.abc import Sequence
+
+import bidi
+import regex
+from arabic_reshaper import ArabicReshaper
+
+from nmt.text.normalise import Span
+
+_RIGHT_TO_LEFT = regex.compile(r"[[\p{Bidi_Class=R}\p{Bidi_Class=AL}]&&\p{L}]", regex.V1)
+_LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}]*")
+_SCRIPTS = {
+    "ar": regex.compile(r"\p{Script=Arabic}"),
+    "hi": regex.compile(r"\p{Script=Devanagari}"),
+    "en": regex.compile(r"\p{Script=Latin}"),
+}
+# With these settings the reshaper gives one character for each character.
+_RESHAPER = ArabicReshaper(
+    {"delete_harakat": False, "support_ligatures": False, "support_zwj": False}
+)
+# Variation selectors take the direction of the character before them, so they mark a place
+# without moving anything. There are 240: one of each half makes a two-digit number.
+_TAG, _BASE = 0xE0100, 120
+_TAGS = regex.compile(r"[\U000e0100-\U000e01ef]{2}")
+_NOT_TAGGABLE = regex.compile(r"[\U000e0100-\U000e01ef\p{Bidi_Class=B}\p{Cs}]")
+
+
+def direction(text: str) -> str:
+    """ "rtl" if the first word, or most words, run right to left; else "ltr"."""
+    words = [bool(_RIGHT_TO_LEFT.match(word)) for word in _LETTERS.findall(text)]
+    return "rtl" if words and (words[0] or 2 * sum(words) > len(words)) else "ltr"
+
+
+def word_counts(text: str) -> dict[str, int]:
+    """How many words are in the script of Arabic ("ar"), Hindi ("hi") and English ("en")."""
+    words = _LETTERS.findall(text)
+    return {code: sum(bool(script.search(w)) for w in words) for code, script in _SCRIPTS.items()}
+
+
+def visual_order(text: str, spans: Sequence[Span]) -> list[int]:
+    """The indices of `spans`, from left to right as a browser lays `text` out.
+
+    An empty span stands for the end marker, which follows the text in its direction.
+    """
+    characters = list(_NOT_TAGGABLE.sub(" ", text))
+    markers = [index for index, (start, end) in enumerate(spans) if start == end]
+    for index, (start, end) in enumerate(spans):
+        if start < end:
+            high, low = divmod(index, _BASE)
+            characters[start] += chr(_TAG + high) + chr(_TAG + _BASE + low)
+    backwards = direction(text) == "rtl"
+    shown = bidi.get_display("".join(characters), base_dir="R" if backwards else "L")
+    pairs = (sorted(ord(tag) - _TAG for tag in pair) for pair in _TAGS.findall(shown))
+    order = [high * _BASE + low - _BASE for high, low in pairs]
+    return markers[::-1] + order if backwards else order + markers
+
+
+def joined_labels(text: str, spans: Sequence[Span]) -> list[str]:
+    """What to draw for each span, in logical order.
+
+    The browser shapes a whole word by itself. A part of an Arabic word would lose its joins, so it
+    is cut from the shaped text.
+    """
+    shaped = _RESHAPER.reshape(text) if _SCRIPTS["ar"].search(text) else text
+
+    def inside_word(position: int) -> bool:
+        return position > 0 and bool(regex.fullmatch(r"\w\w", text[position - 1 : position + 1]))
+
+    return [
+        (shaped if inside_word(start) or inside_word(end) else text)[start:end]
+        for start, end in spans
+    ]

@@ -1,0 +1,177 @@
+"""Subword, word and character tokenizers behind one interface."""
+
+import codecs
+import io
+import json
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import ClassVar, Self
+
+import regex
+import sentencepiece
+
+from nmt.text.normalise import Normaliser
+from nmt.text.tokens import END, PAD, SPECIAL_PIECES, START, UNKNOWN, Token, Tokenized
+
+
+class Tokenizer(ABC):
+    """Turns typed text into tokens, and generated ids into text. Both keep spans."""
+
+    suffix: ClassVar[str]
+
+    def __init__(self, data: bytes, normaliser: Normaliser) -> None:
+        self.data = data
+        self.normaliser = normaliser
+
+    @classmethod
+    @abstractmethod
+    def learn(cls, texts: Iterable[str], normaliser: Normaliser, size: int, least: int = 1) -> Self:
+        """At most `size` entries. Words and characters seen under `least` times stay unknown."""
+
+    @property
+    @abstractmethod
+    def spellings(self) -> list[bytes]:
+        """What each id adds to a text, as UTF-8. Markers add nothing."""
+
+    @abstractmethod
+    def _split(self, normalised: str) -> Iterable[tuple[int, int, int]]:
+        """Each token's id, start and end in the normalised text."""
+
+    def __len__(self) -> int:
+        return len(self.spellings)
+
+    def encode(self, text: str) -> Tokenized:
+        """The tokens of `text`, then the end marker."""
+        normalised, spans = self.normaliser.with_spans(text)
+        spans.append((len(text), len(text)))
+        tokens = [
+            Token(id_, spans[start][0], spans[end - 1][1] if end > start else spans[start][0])
+            for id_, start, end in self._split(normalised)
+        ]
+        return Tokenized(text, (*tokens, Token(END, len(text), len(text))))
+
+    def ids(self, text: str) -> list[int]:
+        """The ids that `encode` gives, without the cost of spans."""
+        return [id_ for id_, _, _ in self._split(self.normaliser(text))] + [END]
+
+    def decode(self, ids: Sequence[int]) -> Tokenized:
+        """The text that `ids` spell. Bytes that form no character spell nothing."""
+        decoder = codecs.getincrementaldecoder("utf-8")("ignore")
+        text, tokens = "", []
+        for id_ in ids:
+            piece = self._attach(text, decoder.decode(self.spellings[id_]))
+            text += piece
+            tokens.append(Token(id_, len(text) - len(piece.lstrip() or piece), len(text)))
+        text = text.rstrip()
+        return Tokenized(
+            text, tuple(Token(i, min(a, len(text)), min(b, len(text))) for i, a, b in tokens)
+        )
+
+    def _attach(self, text: str, piece: str) -> str:
+        """`piece` with the spacing that it takes after `text`."""
+        return piece if text[-1:].strip() else piece.lstrip()
+
+
+class SubwordTokenizer(Tokenizer):
+    """SentencePiece's unigram model. A character that it lacks is spelled in bytes."""
+
+    suffix = ".spm"
+
+    def __init__(self, data: bytes, normaliser: Normaliser) -> None:
+        super().__init__(data, normaliser)
+        self._model = sentencepiece.SentencePieceProcessor(model_proto=data)
+
+    @classmethod
+    def learn(cls, texts: Iterable[str], normaliser: Normaliser, size: int, least: int = 1) -> Self:
+        model = io.BytesIO()
+        sentencepiece.SentencePieceTrainer.train(
+            sentence_iterator=map(normaliser, texts),
+            model_writer=model,
+            vocab_size=size,
+            hard_vocab_limit=False,
+            pad_id=PAD,
+            unk_id=UNKNOWN,
+            bos_id=START,
+            eos_id=END,
+            byte_fallback=True,
+            split_digits=True,
+            character_coverage=0.9999,
+            normalization_rule_name="identity",
+            minloglevel=2,
+        )
+        return cls(model.getvalue(), normaliser)
+
+    @cached_property
+    def spellings(self) -> list[bytes]:
+        def spell(id_: int) -> bytes:
+            piece: str = self._model.id_to_piece(id_)
+            if self._model.is_byte(id_):
+                return bytes([int(piece[1:-1], 16)])
+            return piece.replace("▁", " ").encode()
+
+        return [b"" if id_ <= END else spell(id_) for id_ in range(len(self._model))]
+
+    def _split(self, normalised: str) -> Iterator[tuple[int, int, int]]:
+        found = self._model.encode(normalised, return_type="offset_mapping")
+        for id_, (start, end) in zip(found["ids"], found["offsets"], strict=True):
+            yield id_, start + normalised.startswith(" ", start, end), end
+
+
+class ListedTokenizer(Tokenizer):
+    """A fixed list of pieces, found by a pattern. Anything else is unknown."""
+
+    suffix = ".json"
+    pattern: ClassVar[regex.Pattern[str]]
+    separator: ClassVar[str]
+
+    def __init__(self, data: bytes, normaliser: Normaliser) -> None:
+        super().__init__(data, normaliser)
+        self._pieces: list[str] = json.loads(data)
+        self._ids = {piece: id_ for id_, piece in enumerate(self._pieces) if id_ > END}
+
+    @classmethod
+    def learn(cls, texts: Iterable[str], normaliser: Normaliser, size: int, least: int = 1) -> Self:
+        counts = Counter(piece for text in texts for piece in cls.pattern.findall(normaliser(text)))
+        common = counts.most_common(size - len(SPECIAL_PIECES))
+        pieces = [*SPECIAL_PIECES, *(piece for piece, count in common if count >= least)]
+        return cls(json.dumps(pieces, ensure_ascii=False, indent=0).encode(), normaliser)
+
+    @cached_property
+    def spellings(self) -> list[bytes]:
+        return [
+            b"" if id_ <= END else (self.separator + piece).encode()
+            for id_, piece in enumerate(self._pieces)
+        ]
+
+    def _split(self, normalised: str) -> Iterator[tuple[int, int, int]]:
+        for match in self.pattern.finditer(normalised):
+            yield self._ids.get(match[0], UNKNOWN), *match.span()
+
+
+class WordTokenizer(ListedTokenizer):
+    """Words and single punctuation marks. "don't", "well-known" and "3.5" are one word each."""
+
+    pattern = regex.compile(r"\w+(?:(?:['’-]|(?<=\d)[.,:](?=\d))\w+)*|(?! )\X")
+    separator = " "
+
+    def _attach(self, text: str, piece: str) -> str:
+        in_quotes = text.count('"') % 2 == 1
+        closes = piece[1:] in set(".,!?;:%)]}»”،؛؟।॥…") or (piece == ' "' and in_quotes)
+        opened = text[-1:] in set("([{«“¿¡") or (text.endswith('"') and in_quotes)
+        return piece.lstrip() if closes or opened else super()._attach(text, piece)
+
+
+class CharacterTokenizer(ListedTokenizer):
+    """One token for each code point, the space included."""
+
+    pattern = regex.compile(r".", regex.DOTALL)
+    separator = ""
+
+
+TOKENIZERS: dict[str, type[Tokenizer]] = {
+    "subwords": SubwordTokenizer,
+    "words": WordTokenizer,
+    "characters": CharacterTokenizer,
+}

@@ -1,0 +1,30 @@
+"""Tokens that remember where in the text they came from."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+PAD, UNKNOWN, START, END = range(4)
+SPECIAL_PIECES = ("<pad>", "<unk>", "<s>", "</s>")
+
+
+class Token(NamedTuple):
+    """A vocabulary entry and its span in the text as typed.
+
+    The span is empty for the end marker, and for a piece that completes no character.
+    """
+
+    id: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Tokenized:
+    """A text and its tokens, in logical order."""
+
+    text: str
+    tokens: tuple[Token, ...]
+
+    @property
+    def ids(self) -> list[int]:
+        return [token.id for token in self.tokens]

@@ -1,0 +1,39 @@
+"""What the web server holds for all visitors: the worker and the static files."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.resources import files
+from pathlib import Path
+
+import streamlit as st
+from starlette.routing import BaseRoute, Mount
+from starlette.staticfiles import StaticFiles
+from streamlit import net_util
+
+from nmt.paths import app_path
+from nmt.processes.worker import Worker
+
+WORKER = Worker()
+
+
+def routes() -> list[BaseRoute]:
+    """Fonts, our scripts and Plotly's, all from this machine, under `nazar/`."""
+    base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+    folders = {
+        "fonts": app_path("assets", "fonts"),
+        "web": app_path("assets", "web"),
+        "plotly": Path(str(files("plotly"))) / "package_data",
+    }
+    return [Mount(f"{base}/nazar/{n}", StaticFiles(directory=path)) for n, path in folders.items()]
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    # When a page from another origin connects, Streamlit asks a public service for this machine's
+    # address. It has no setting to turn that off.
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+    WORKER.start()
+    try:
+        yield
+    finally:
+        WORKER.stop()

@@ -1,0 +1,6 @@
+"""A small English chatbot."""
+
+from nmt.ui.chat import chat_page
+from nmt.ui.tasks import CHAT
+
+chat_page(CHAT)
