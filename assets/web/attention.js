@@ -30,10 +30,9 @@ class Figure {
     this.lines = new Lines(data);
     this.pinned = this.hovered = null;
 
-    const arrow = Object.assign(element("span", "nz-arrow", "→"), { ariaHidden: true });
     const source = sentence(data.source, "column", "nz-source");
     const target = sentence(data.target, "row", "nz-target");
-    this.sentences = element("div", "nz-sentences", source, arrow, target);
+    this.sentences = element("div", "nz-sentences", source, target);
     this.views = element("div", "nz-views", this.heatmap.node, this.lines.node);
     this.readout = Object.assign(element("div", "nz-readout", HELP), { ariaLive: "polite" });
     this.scale = element("i");
@@ -73,7 +72,9 @@ class Figure {
     const beside = width >= SIDE_BY_SIDE;
     const linesWidth = beside ? clamp(width * 0.28, 230, 420) : Math.min(width, 420);
     const taken = this.heatmap.layOut(beside ? width - linesWidth - 32 : width, height);
-    this.lines.layOut(linesWidth, beside ? taken.height : 0, taken.font);
+    const words = Math.max(this.lines.columns.length, this.lines.rows.length);
+    const roomy = Math.min(height, 26 * words);
+    this.lines.layOut(linesWidth, Math.max(beside ? taken.height : 0, roomy), Math.max(taken.font, 14));
     const dark = getComputedStyle(this.node).colorScheme === "dark";
     const colours = this.data.scales[dark ? "dark" : "light"];
     this.scale.style.background = `linear-gradient(to right, ${colours})`;

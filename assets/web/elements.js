@@ -42,8 +42,8 @@ export function sentence(side, kind, className) {
 
 export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
-// The widest of `nodes`, in units of their font size. They must be in the page.
-export function widestInEms(nodes) {
+// The widths of `nodes`, in units of their font size. They must be in the page.
+export function widthsInEms(nodes) {
   const size = parseFloat(getComputedStyle(nodes[0]).fontSize);
-  return Math.max(...nodes.map((node) => node.offsetWidth + 1)) / size;
+  return nodes.map((node) => (node.offsetWidth + 1) / size);
 }

@@ -1,6 +1,6 @@
 // The heatmap. Plotly draws the cells. The labels are HTML, because Plotly needs most of a second
 // to lay out a hundred ticks and they could not light up.
-import { clamp, element, labels, place, widestInEms } from "./elements.js";
+import { clamp, element, labels, place, widthsInEms } from "./elements.js";
 
 const SLANT = Math.PI / 4;
 const SMALLEST_CELL = 17;
@@ -21,16 +21,18 @@ export class Heatmap {
   // Fits the cells into `width` × `height` where they can stay readable; returns the size taken.
   layOut(width, height) {
     const [across, down] = [this.columns.length, this.rows.length];
-    this.ems ??= [widestInEms(this.columns), widestInEms(this.rows)];
+    this.ems ??= [this.data.source.order.map((i) => this.columns[i]), this.rows].map(widthsInEms);
     const [columnEms, rowEms] = this.ems;
+    // A level label may reach over its neighbour's cell if that neighbour's label is short.
+    const pitch = Math.max(...columnEms.map((ems, i) => (ems + (columnEms[i + 1] ?? ems)) / 2));
     const fit = (font) => {
-      const left = rowEms * font + GAP;
-      const level = (width - left) / across >= columnEms * font;
-      const reach = level ? 0 : columnEms * font * Math.sin(SLANT);
+      const left = Math.max(...rowEms, columnEms[0] / 2 - pitch / 2) * font + GAP;
+      const level = Math.floor((width - left) / across) >= pitch * font;
+      const reach = level ? 0 : Math.max(...columnEms) * font * Math.sin(SLANT);
       const top = reach + font * 1.7;
       const tall = clamp(Math.floor((height - top) / down), SMALLEST_CELL, 56);
-      const roomy = Math.max(tall * 1.6, level ? columnEms * font + GAP : 0);
-      const wide = clamp(Math.floor((width - left - reach) / across), SMALLEST_CELL, Math.ceil(roomy));
+      const roomy = Math.ceil(Math.max(tall * 1.6, level ? pitch * font + 2 * GAP : 3 * font));
+      const wide = clamp(Math.floor((width - left - reach) / across), SMALLEST_CELL, roomy);
       const fits = tall >= font * 1.3 && (level || wide >= font * 1.6);
       return { font, left, top, reach, level, tall, wide, fits };
     };

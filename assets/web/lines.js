@@ -1,6 +1,6 @@
 // The same weights as lines. Both sentences run downwards, so a line crosses another only where the
 // word order really changes, whichever way the scripts run.
-import { element, labels, place, widestInEms } from "./elements.js";
+import { element, labels, place, widthsInEms } from "./elements.js";
 
 const FAINTEST = 0.02;
 const shape = (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -19,9 +19,9 @@ export class Lines {
   }
 
   layOut(width, least, largestFont) {
-    this.ems ??= [widestInEms(this.columns), widestInEms(this.rows)];
+    this.ems ??= [this.columns, this.rows].map((nodes) => Math.max(...widthsInEms(nodes)));
     const longest = Math.max(this.columns.length, this.rows.length);
-    const height = Math.max(least, longest * 17);
+    const height = Math.max(least, longest * 15);
     const font = Math.min(largestFont, height / longest / 1.3, (width - 70) / (this.ems[0] + this.ems[1]));
     const [left, right] = this.ems.map((ems) => ems * font);
     const span = width - left - right;

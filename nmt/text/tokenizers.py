@@ -20,6 +20,7 @@ class Tokenizer(ABC):
     """Turns typed text into tokens, and generated ids into text. Both keep spans."""
 
     suffix: ClassVar[str]
+    shows_spaces = False
 
     def __init__(self, data: bytes, normaliser: Normaliser) -> None:
         self.data = data
@@ -63,7 +64,8 @@ class Tokenizer(ABC):
         for id_ in ids:
             piece = self._attach(text, decoder.decode(self.spellings[id_]))
             text += piece
-            tokens.append(Token(id_, len(text) - len(piece.lstrip() or piece), len(text)))
+            shown = piece if self.shows_spaces else piece.lstrip()
+            tokens.append(Token(id_, len(text) - len(shown), len(text)))
         text = text.rstrip()
         return Tokenized(
             text, tuple(Token(i, min(a, len(text)), min(b, len(text))) for i, a, b in tokens)
@@ -168,6 +170,7 @@ class CharacterTokenizer(ListedTokenizer):
 
     pattern = regex.compile(r".", regex.DOTALL)
     separator = ""
+    shows_spaces = True
 
 
 TOKENIZERS: dict[str, type[Tokenizer]] = {

@@ -10,6 +10,7 @@ from nmt.limits import check_text
 from nmt.processes.worker import Request
 from nmt.results.translation import Translation
 from nmt.text.spelling import Correction, correct_spelling
+from nmt.text.topics import is_about_a_group
 from nmt.ui.asking import ask
 from nmt.ui.attention import show_attention
 from nmt.ui.chrome import say
@@ -19,6 +20,10 @@ from nmt.ui.tasks import Task, other_language, point_elsewhere
 TEMPERATURE, HIGHEST_TEMPERATURE = 0.6, 1.2
 TRIES_FOR_ANOTHER = 5
 KEPT_TURNS = 100
+DECLINED = (
+    "Nazar did not pass this on. The model agrees with almost anything, so it is not asked about "
+    "religions or groups of people."
+)
 
 
 @dataclass
@@ -96,10 +101,13 @@ def chat_page(task: Task) -> None:
             say("Say hello, or pick an example below.", "prompt")
         for index, turn in enumerate(conversation.turns):
             _draw_message(turn)
+            if language := other_language(task, turn.typed):
+                point_elsewhere(task, turn.typed, language)
+                continue
+            if is_about_a_group(choice.folder.source.normaliser(turn.read)):
+                say(DECLINED, "hint")
+                continue
             with st.chat_message("assistant"):
-                if language := other_language(task, turn.typed):
-                    point_elsewhere(task, turn.typed, language)
-                    continue
                 if turn.wants_reply:
                     _answer(turn, choice, temperature)
                     conversation.show(turn)

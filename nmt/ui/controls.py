@@ -6,7 +6,10 @@ import streamlit as st
 
 from nmt.store.catalogue import catalogue, models_for
 from nmt.store.folder import ModelFolder
+from nmt.ui.chrome import say
 from nmt.ui.tasks import Task
+
+SCORE_NAMES = {"bleu": "BLEU", "chrf": "chrF", "aer": "alignment error rate"}
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,9 @@ def choose(task: Task) -> Choice:
 def model_card(choice: Choice) -> None:
     with st.expander(f"About {choice.name}", key="card"):
         st.markdown(choice.folder.card())
+        for test, scores in choice.folder.settings.scores.items():
+            figures = ", ".join(f"{SCORE_NAMES.get(n, n)} {value:g}" for n, value in scores.items())
+            say(f"{test}: {figures}", "note")
 
 
 def _number(label: str, model: str, count: int, default: int) -> int:

@@ -6,12 +6,15 @@ from importlib.resources import files
 from pathlib import Path
 
 import streamlit as st
-from starlette.routing import BaseRoute, Mount
+from starlette.requests import Request
+from starlette.responses import RedirectResponse
+from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from streamlit import net_util
 
 from nmt.paths import app_path
 from nmt.processes.worker import Worker
+from nmt.ui.tasks import TASKS
 
 WORKER = Worker()
 
@@ -24,7 +27,15 @@ def routes() -> list[BaseRoute]:
         "web": app_path("assets", "web"),
         "plotly": Path(str(files("plotly"))) / "package_data",
     }
-    return [Mount(f"{base}/nazar/{n}", StaticFiles(directory=path)) for n, path in folders.items()]
+
+    def home(request: Request) -> RedirectResponse:
+        return RedirectResponse(f"{base}/?{request.url.query}".removesuffix("?"))
+
+    # Streamlit serves the first page at the root only, and calls its own name unknown.
+    return [
+        Route(f"{base}/{TASKS[0].script}", home),
+        *(Mount(f"{base}/nazar/{n}", StaticFiles(directory=path)) for n, path in folders.items()),
+    ]
 
 
 @asynccontextmanager

@@ -23,6 +23,11 @@ class Task:
     script: str
     reads: str
 
+    @property
+    def text_key(self) -> str:
+        """The text box's key, which is also its parameter in the URL."""
+        return f"text_{self.reads}"
+
     def page(self) -> StreamlitPage:
         return st.Page(f"pages/{self.script}.py", title=self.title)
 
@@ -52,7 +57,9 @@ def point_elsewhere(task: Task, text: str, language: str) -> None:
     hint = f"This looks like {LANGUAGES[language]}, and this page reads {LANGUAGES[task.reads]}."
     if right := next((other for other in TASKS if other.reads == language), None):
         say(hint, "hint")
-        st.page_link(right.page(), label=f"Open it in {right.title}", query_params={"text": text})
+        st.page_link(
+            right.page(), label=f"Open it in {right.title}", query_params={right.text_key: text}
+        )
         return
     say(f"{hint} Nazar's models write Hindi but do not read it.", "hint")
     if task != ENGLISH_HINDI:

@@ -23,7 +23,7 @@ def translation_page(task: Task) -> None:
         text = st.text_input(
             prompt,
             task.examples[0],
-            key="text",
+            key=task.text_key,
             bind="query-params",
             live="150ms",
             placeholder=prompt,
@@ -45,11 +45,13 @@ def translation_page(task: Task) -> None:
         task.examples[1:],
         key="example",
         on_change=_take_example,
+        args=(task,),
         label_visibility="collapsed",
         wrap=False,
     )
     if direction(text) == "rtl":  # also when an Arabic sentence opens with a Latin name
-        st.html("<style>.st-key-text input { direction: rtl; unicode-bidi: normal }</style>")
+        rule = "direction: rtl; unicode-bidi: normal !important"
+        st.html(f"<style>.st-key-{task.text_key} input {{ {rule} }}</style>")
 
     with st.container(key="results"):
         language = other_language(task, text)
@@ -63,8 +65,8 @@ def translation_page(task: Task) -> None:
     model_card(choice)
 
 
-def _take_example() -> None:
-    st.session_state.update(text=st.session_state["example"], example=None)
+def _take_example(task: Task) -> None:
+    st.session_state.update({task.text_key: st.session_state["example"], "example": None})
 
 
 def _insists(task: Task, text: str, language: str) -> bool:

@@ -1,0 +1,85 @@
+"""Starting the app, and doing to it what a person does."""
+
+import os
+import socket
+import subprocess
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import psutil
+from playwright.sync_api import expect
+
+
+@dataclass
+class Server:
+    url: str
+    process: psutil.Process
+
+
+@contextmanager
+def serving(command, directory):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    options = ["--server.port", str(port), "--server.headless", "true"]
+    environment = os.environ | {"NAZAR_HOME": str(directory / "data")}
+    with subprocess.Popen([*command, *options], cwd=directory, env=environment) as process:
+        try:
+            for _ in range(600):
+                assert process.poll() is None, "the app stopped"
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                time.sleep(0.1)
+            yield Server(f"http://localhost:{port}", psutil.Process(process.pid))
+        finally:
+            process.terminate()
+
+
+def text_box(page):
+    return page.locator('[class*="st-key-text_"] input')
+
+
+def drawn(page, source=None):
+    """Waits for the first figure, if `source` is given for the one of that sentence."""
+    figure = page.locator(".nz-figure[data-drawn]").first
+    expect(figure).to_be_visible()
+    if source is not None:
+        expect(figure.locator(".nz-source")).to_have_text(source)
+    return figure
+
+
+def enter(page, text):
+    text_box(page).fill(text)
+    return drawn(page, text)
+
+
+@contextmanager
+def settings(page):
+    page.get_by_role("button", name="Settings").click()
+    yield page.get_by_test_id("stPopoverBody")
+    page.get_by_role("button", name="Settings").click()
+
+
+def choose_model(page, name):
+    with settings(page) as panel:
+        panel.get_by_role("combobox").click()
+        page.get_by_role("option", name=name).click()
+        expect(page.get_by_text(f"About {name}")).to_be_visible()
+
+
+def left_to_right(figure, selector):
+    """The texts of the source words under `selector`, by where the browser put them."""
+    return figure.locator(f"{selector} [data-column]").evaluate_all(
+        """nodes => nodes
+            .map(node => [node.style.left ? node.offsetLeft : node.getBoundingClientRect().x, node])
+            .sort((a, b) => a[0] - b[0]).map(([, node]) => node.textContent)"""
+    )
+
+
+def lit(figure, selector):
+    """The words under `selector` that are lit at more than half strength."""
+    return figure.locator(f"{selector} span").evaluate_all(
+        "all => all.filter(n => n.style.getPropertyValue('--lit') > 0.5).map(n => n.textContent)"
+    )

@@ -1,0 +1,173 @@
+import re
+import unicodedata
+
+import pytest
+from driving import choose_model, drawn, enter, left_to_right, lit, settings, text_box
+from playwright.sync_api import expect
+from sentences import ARABIC, ENGLISH
+
+
+def test_the_first_screen(server, visit):
+    page = visit(server.url)
+    figure = drawn(page)
+    expect(figure.locator(".nz-target")).to_contain_text("student")
+    expect(page.get_by_text("of the weight went to the end marker")).to_be_in_viewport()
+    assert page.evaluate("[...document.fonts].filter(f => f.status == 'loaded').length") >= 3
+    page.get_by_text("سأزورك غدا.").click()
+    drawn(page, "سأزورك غدا.")
+    expect(text_box(page)).to_have_value("سأزورك غدا.")
+
+
+def test_each_english_word_is_on_its_arabic_word(server, visit):
+    page = visit(f"{server.url}/arabic_english")
+    drawn(page)
+    choose_model(page, "ar-en/transformer")
+    text_box(page).clear()
+    text_box(page).press_sequentially("انا اعلم اين تسكن", delay=30)
+    figure = drawn(page, "انا اعلم اين تسكن")
+    expect(figure.locator(".nz-target")).to_contain_text("I know where you live")
+    expect(text_box(page)).to_be_focused()
+    expect(text_box(page)).to_have_css("direction", "rtl")
+
+    # The cells under the labels hold the same answer as the words do.
+    cells = figure.locator(".js-plotly-plot").evaluate("plot => plot.data[0].z")
+    columns = left_to_right(figure, ".nz-heatmap")
+    assert columns == ["تسكن", "اين", "اعلم", "انا"]
+    page.context.set_offline(True)
+    for row, word in enumerate(["انا", "اعلم", "اين", "تسكن", "تسكن"]):
+        assert columns[cells[row].index(max(cells[row]))] == word
+        figure.locator(f'.nz-target [data-row="{row}"]').hover()
+        assert lit(figure, ".nz-source") == [word]
+    page.context.set_offline(False)
+
+    expect(page.get_by_text("layer 2, head 1: guided")).to_be_visible()
+    page.get_by_text("Show an unguided head").click()
+    expect(page.get_by_text("layer 2, head 2.")).to_be_visible()
+
+
+def test_hover_click_and_keys_need_no_server(server, visit):
+    page = visit("about:blank")
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", sent.append))
+    page.goto(server.url)
+    figure = drawn(page)
+    before = len(sent)
+
+    def both():
+        return lit(figure, ".nz-source"), lit(figure, ".nz-target")
+
+    cells = figure.locator(".nz-cells")
+    corner = {"x": cells.bounding_box()["width"] - 5, "y": 5}
+    cells.hover(position=corner)
+    assert both() == (["كتب"], ["The"])
+    page.mouse.move(0, 0)
+    assert both() == ([], [])
+    cells.click(position=corner)
+    page.mouse.move(0, 0)
+    assert both() == (["كتب"], ["The"])
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.press("ArrowDown")
+    assert both() == (["الطالب"], ["student"])
+    expect(figure.locator(".nz-lit path")).to_have_count(1)
+    page.keyboard.press("Escape")
+    assert both() == ([], [])
+    figure.locator('.nz-lines [data-column="0"]').hover()
+    assert both() == (["كتب"], ["wrote"])
+    assert len(sent) == before
+
+
+@pytest.mark.parametrize(("path", "sentences"), [("", ARABIC), ("english_hindi", ENGLISH)])
+def test_columns_stand_as_the_browser_lays_the_sentence_out(server, visit, path, sentences):
+    page = visit(f"{server.url}/{path}")
+    drawn(page)
+    for sentence in sentences:
+        figure = enter(page, sentence)
+        assert left_to_right(figure, ".nz-heatmap") == left_to_right(figure, ".nz-source")
+        expect(figure).to_be_in_viewport(ratio=1)
+
+
+def test_mixed_directions_and_repeated_words(server, visit):
+    page = visit(server.url)
+    drawn(page)
+    for text, columns in {
+        "اشتريت iPhone 15 Pro أمس": "أمس iPhone 15 Pro اشتريت",
+        "أنا أعلم أين تسكن؟": "؟ تسكن أين أعلم أنا",
+        "لا لا لا": "لا لا لا",
+    }.items():
+        assert left_to_right(enter(page, text), ".nz-heatmap") == columns.split()
+
+
+def test_pieces_are_joined_and_whole(server, visit):
+    def pieces(path, text, kind):
+        page = visit(f"{server.url}/{path}")
+        drawn(page)
+        with settings(page) as panel:
+            panel.get_by_text("Pieces", exact=True).click()
+        labels = enter(page, text).locator(f".nz-heatmap [data-{kind}]")
+        return labels.all_text_contents()
+
+    arabic = pieces("", "فسيستعملونها 😀", "column")
+    assert len(arabic) > 3 and arabic[-1] == "😀"
+    assert "INITIAL" in unicodedata.name(arabic[0][0])
+    assert all(re.search("MEDIAL|FINAL", unicodedata.name(p[0])) for p in arabic[1:3])
+    for piece in pieces("english_hindi", "Krishnamurti discussed astrophysics.", "row"):
+        assert unicodedata.category(piece[0])[0] != "M" and "<0x" not in piece
+
+
+def test_markup_stays_text(server, visit):
+    page = visit(f"{server.url}/english_hindi")
+    drawn(page)
+    figure = enter(page, '<s> <b>x</b> <a href="x">y</a> $x$ *a* :red[x] =1+1')
+    labels = left_to_right(figure, ".nz-heatmap")
+    assert {"<s>", "<b>x</b>", "$x$", "*a*", ":red[x]", "=1+1"} <= set(labels)
+    figure.locator('.nz-source [data-column="1"]').hover()
+    expect(figure.locator(".nz-readout")).to_contain_text("<b>x</b>")
+    expect(figure.locator("a, b, s")).to_have_count(0)
+
+
+def test_a_paragraph_gets_a_heatmap_for_each_sentence(server, visit):
+    sentences = [s for s in ENGLISH if s[-1] in ".?!"][:12] * 2 + ["The end of it all is here."]
+    page = visit(f"{server.url}/english_hindi")
+    drawn(page)
+    text_box(page).fill(" ".join(sentences))
+    expect(page.locator("[data-drawn] .nz-source")).to_have_text(sentences)
+    expect(page.locator(".js-plotly-plot image")).to_have_count(len(sentences))
+
+
+def test_empty_wrong_and_oversized_text(server, visit):
+    page = visit(server.url)
+    drawn(page)
+    text_box(page).clear()
+    expect(page.get_by_text("or pick an example")).to_be_visible()
+    text_box(page).fill("ا" * 5001)
+    expect(page.get_by_role("alert")).to_contain_text("the limit is 5,000")
+    text_box(page).fill("नमस्ते")
+    expect(page.get_by_text("This looks like Hindi")).to_be_visible()
+    text_box(page).fill("Good morning")
+    page.get_by_text("Open it in English → Hindi").click()
+    assert drawn(page, "Good morning").locator(".nz-target").get_attribute("lang") == "hi"
+
+
+def test_two_tabs_keep_their_own_sentences(server, visit):
+    pages = {text: visit(server.url) for text in ARABIC[:2]}
+    for page in pages.values():
+        drawn(page)
+    for text, page in pages.items():
+        text_box(page).fill(text)
+    outputs = {drawn(p, text).locator(".nz-target").inner_text() for text, p in pages.items()}
+    assert len(outputs) == 2
+
+
+def test_a_dark_phone(server, visit):
+    page = visit(server.url, 390, 800, color_scheme="dark")
+    figure = drawn(page)
+    for view in (".nz-heatmap", ".nz-lines"):
+        box = figure.locator(view).bounding_box()
+        assert box["x"] >= 0 and box["x"] + box["width"] <= 390
+
+    def faintest():
+        return figure.locator(".js-plotly-plot").evaluate("plot => plot.data[0].colorscale[0][1]")
+
+    assert faintest() < "#4"
+    page.emulate_media(color_scheme="light")
+    page.wait_for_function("document.querySelector('.nz-plot').data[0].colorscale[0][1] > '#e'")

@@ -1,0 +1,40 @@
+import lzma
+from functools import cache
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import nmt
+from nmt.isolation import isolate
+
+isolate()
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=150
+)
+settings.load_profile("seeded")
+
+CORPORA = Path(__file__).resolve().parents[2] / "shared" / "corpora"
+
+
+@pytest.fixture(scope="session")
+def shipped():
+    """Loads a shipped model once for the whole run."""
+    return cache(nmt.load)
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    if not CORPORA.is_dir():
+        pytest.skip("the corpora are not beside this clone")
+    return CORPORA
+
+
+@pytest.fixture(scope="session")
+def rows(corpora):
+    def read(name):
+        opener = lzma.open if name.endswith(".xz") else open
+        with opener(corpora / name, "rt", encoding="utf-8", newline="\n") as lines:
+            return [line.rstrip("\n").split("\t") for line in lines]
+
+    return read

@@ -1,0 +1,68 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import nmt
+from nmt.cli import main
+
+
+@pytest.fixture
+def run(capfd, monkeypatch, shipped, tmp_path):
+    """Runs a command in this process, with models that are already loaded."""
+    monkeypatch.setattr(nmt, "load", shipped)
+
+    def run(*arguments, stdin=b""):
+        (tmp_path / "in").write_bytes(stdin)
+        with (tmp_path / "in").open() as file:
+            monkeypatch.setattr(sys, "stdin", file)
+            return main(arguments), *capfd.readouterr()
+
+    return run
+
+
+def test_a_real_process_prints_one_line_for_each_line_and_no_logs():
+    lines = "\ufeffأنا أعلم\r\n\r\nشكرا. أنا أعلم.".encode()
+    command = [sys.executable, "-m", "nmt", "translate", "ar-en/transformer"]
+    done = subprocess.run(command, input=lines, capture_output=True, check=True)
+    first, empty, both = done.stdout.decode().splitlines()
+    assert (first, empty, done.stderr) == ("I know.", "", b"")
+    assert both.startswith("Thank") and both.endswith("I know.")
+
+
+def test_models(run):
+    code, out, _ = run("models")
+    assert code == 0 and "en-hi/transformer" in [line.split()[0] for line in out.splitlines()]
+
+
+def test_json(run):
+    found = json.loads(
+        run("translate", "ar-en/transformer", "--beam", "2", "أنا أعلم", "--json")[1]
+    )
+    assert found["source_words"] == ["أنا", "أعلم"]
+    assert found["target_words"][:2] == ["I", "know"]
+    assert np.argmax(found["attention"], 1)[:2].tolist() == [0, 1]
+
+
+def test_align_counts_space_separated_words(run):
+    lines = "أنا ـ أعلم أين تسكن؟\tI know where you live?\tignored\n\nنعم\t\n".encode()
+    assert run("align", "ar-en/transformer", "-", stdin=lines)[1] == "0-0 2-1 3-2 4-3 4-4\n\n\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "stdin", "lines_out", "cause"),
+    [
+        (["translate", "nope", "x"], b"", 0, "ar-en/transformer"),
+        (["translate", "ar-en/bahdanau", "x", "--beam", "99"], b"", 0, "from 1 to 16"),
+        (["translate", "ar-en/bahdanau"], "نعم\nلا\n".encode() + b"\xff\n", 2, "Line 3: Not UTF-8"),
+        (["translate", "ar-en/bahdanau"], "نعم\n".encode("utf-16"), 0, "Line 1: Not UTF-8"),
+        (["align", "ar-en/bahdanau", "-"], b"a\tb\nno tab\n", 1, "Line 2: There is no TAB"),
+        (["align", "ar-en/bahdanau", "missing.tsv"], b"", 0, "missing.tsv"),
+    ],
+)
+def test_bad_input_gets_one_clear_line(run, arguments, stdin, lines_out, cause):
+    code, out, error = run(*arguments, stdin=stdin)
+    assert (code, len(out.splitlines()), len(error.splitlines())) == (1, lines_out, 1)
+    assert cause in error

@@ -1,0 +1,45 @@
+"""Presets shrunk to a few units, with random weights."""
+
+import keras
+from msgspec.structs import replace
+
+from nmt.inference.model import Model
+from nmt.networks.build import build_network
+from nmt.store.folder import ModelFolder
+from nmt.store.settings import FORMAT, ModelSettings, TransformerSettings
+from nmt.text.tokenizers import TOKENIZERS
+
+PAIRS = [
+    ("أنا أعلم أين تسكن", "I know where you live"),
+    ("هل تحب القهوة؟", "Do you like coffee?"),
+    ("البيت كبير", "The house is big"),
+    ("ذهب الولد إلى المدرسة في الصباح", "The boy went to school in the morning"),
+    ("شكرا", "Thanks"),
+    ("الولد يحب البيت", "The boy likes the house"),
+]
+
+
+def shrunk(network, size=12):
+    if isinstance(network, TransformerSettings):
+        return replace(network, width=size, heads=2, feed=2 * size, encoder_layers=2)
+    return replace(network, width=size - 2, units=size, attention_units=size - 4)
+
+
+def random_model(preset, pairs=PAIRS):
+    keras.utils.set_random_seed(0)
+    source, target = (
+        TOKENIZERS[side.tokens].learn(texts, side.normaliser, 330)
+        for side, texts in zip(
+            (preset.source, preset.target), zip(*pairs, strict=True), strict=True
+        )
+    )
+    settings = ModelSettings(FORMAT, shrunk(preset.network), preset.source, preset.target)
+    network = build_network(settings.network, len(source), len(target))
+    return Model(settings, source, target, network)
+
+
+def save(model, path):
+    folder = ModelFolder(path)
+    folder.write_description(model.settings, model.source, model.target, "A test model.")
+    folder.write_weights(model.network.export_weights())
+    return path
