@@ -1,19 +1,13 @@
-"""The `nmt` command. Each subcommand imports what it needs, so that `--help` answers at once."""
+"""The `nmt` command: its arguments, and how it ends."""
 
 import argparse
-import json
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from io import BufferedIOBase
+from collections.abc import Callable, Sequence
 
-import nmt
-from nmt import limits
+from nmt.commands.training import presets, train
+from nmt.commands.use import align, app, models, translate
 from nmt.errors import NazarError
-from nmt.isolation import isolate
-from nmt.paths import app_path
-
-LONGEST_LINE = 1 << 20
 
 
 def parser() -> argparse.ArgumentParser:
@@ -39,100 +33,21 @@ def parser() -> argparse.ArgumentParser:
     add("--json", action="store_true", help="a JSON line with the words and their attention")
     add = command(align, model=True).add_argument
     add("file", metavar="FILE", help="lines of source TAB target, or - for standard input")
+
+    add = command(train).add_argument
+    add("corpus", metavar="CORPUS", nargs="*", help="one or two files, a task or a download")
+    add("--preset", metavar="NAME", help="see: nmt presets")
+    add("--fine-tune", metavar="MODEL", default="", help="start from this model, not a preset")
+    add("--out", metavar="DIR", help="a new folder; by default one in the user's data directory")
+    add("--swap", action="store_true", help="exchange the source and the target")
+    add("--columns", metavar="A,B", default="", help="the two columns, by name or number from 1")
+    add("--epochs", type=int, metavar="N", help="the total; with --resume, a new total")
+    add("--set", action="append", default=[], metavar="NAME=VALUE", help="change one setting")
+    add("--vectors", metavar="FILE", default="", help="GloVe or word2vec text to start from")
+    add("--watch", metavar="TEXT", default="", help="the sentence whose heatmap is recorded")
+    add("--resume", metavar="DIR", help="go on with this run")
+    command(presets).add_argument("name", metavar="NAME", nargs="?")
     return main
-
-
-def app(arguments: argparse.Namespace) -> None:
-    """Start the app in the browser."""
-    from streamlit.web.cli import main as streamlit
-
-    streamlit(["run", str(app_path("app.py")), *arguments.rest], prog_name="streamlit")
-
-
-def models(_: argparse.Namespace) -> None:
-    """List the shipped models."""
-    from nmt.store.catalogue import catalogue
-
-    for name, folder in catalogue().items():
-        test, scores = next(
-            (t, s) for t, s in folder.settings.scores.items() if t.startswith("test")
-        )
-        print(f"{name:<20} chrF {scores['chrf']:4.1f}  BLEU {scores['bleu']:4.1f}  on {test}")
-
-
-def translate(arguments: argparse.Namespace) -> None:
-    """Translate a text, or reply to it."""
-    options = {name: getattr(arguments, name) for name in ("beam", "temperature", "seed")}
-    limits.check_search(**options)
-    limits.check_text(arguments.text or "")
-    isolate()
-    model = nmt.load(arguments.model)
-
-    def outputs(texts: Sequence[str]) -> list[str]:
-        results = model.translate(texts, **options)
-        return [
-            json.dumps(r.to_dict(), ensure_ascii=False) if arguments.json else r.text
-            for r in results
-        ]
-
-    if arguments.text is None:
-        _each_line("-", outputs)
-    else:
-        print(*outputs([arguments.text]))
-
-
-def align(arguments: argparse.Namespace) -> None:
-    """Print the i-j links between the words of each sentence pair."""
-    from nmt.results.alignment import links
-
-    isolate()
-    model = nmt.load(arguments.model)
-
-    def outputs(lines: Sequence[str]) -> list[str]:
-        if any(line.strip() and "\t" not in line for line in lines):
-            raise NazarError("There is no TAB between the source and the target.")
-        pairs = [
-            (source, target) for source, target, *_ in (f"{line}\t".split("\t") for line in lines)
-        ]
-        return [" ".join(f"{i}-{j}" for i, j in links(r)) for r in model.score_pairs(pairs)]
-
-    _each_line(arguments.file, outputs)
-
-
-def _each_line(path: str, outputs: Callable[[Sequence[str]], Iterable[str]]) -> None:
-    """Print one line for each line of a file. A bad line stops it, after those before it."""
-    done = 0
-
-    def emit(lines: Sequence[bytes]) -> None:
-        nonlocal done
-        try:
-            print(*outputs([line.decode("utf-8-sig") for line in lines]), sep="\n", flush=True)
-            done += len(lines)
-        except (NazarError, UnicodeDecodeError) as error:
-            if len(lines) == 1:
-                cause = error if isinstance(error, NazarError) else "Not UTF-8. Save it as UTF-8."
-                raise NazarError(f"Line {done + 1}: {cause}") from error
-            emit(lines[: len(lines) // 2])
-            emit(lines[len(lines) // 2 :])
-
-    with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
-        for lines in _arrived_lines(file):
-            emit(lines)
-
-
-def _arrived_lines(file: BufferedIOBase) -> Iterator[list[bytes]]:
-    """Whole lines as they arrive: many at once from a file, one at a time from a keyboard."""
-    rest = b""
-    while chunk := file.read1(1 << 17):
-        whole, newline, rest = (rest + chunk).rpartition(b"\n")
-        if newline:
-            yield (whole + newline).splitlines()
-        if len(rest) > LONGEST_LINE:
-            raise NazarError(
-                f"A line is far over the limit of {limits.MAX_CHARACTERS:,} characters."
-            )
-    if rest:
-        yield rest.splitlines()
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,16 +1,35 @@
 """Set-up for a process of ours that is about to load TensorFlow."""
 
 import os
+import platform
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
-def isolate(*, gpu: bool = False) -> None:
-    """Keep PyArrow out of this process and, unless `gpu`, keep the process off the GPU.
+def isolate(*, training: bool = False) -> None:
+    """Keep PyArrow out of this process and, unless it is for `training`, keep it off the GPU.
 
     Keras imports pandas if it can, and pandas imports PyArrow, which hangs beside TensorFlow on
     macOS (tensorflow#98563). Leaving out the others that Keras probes for shortens the start.
     """
     for name in ("pyarrow", "pandas", "matplotlib", "sklearn", "IPython"):
         sys.modules.setdefault(name, None)  # type: ignore[arg-type]
-    if not gpu:
+    if not training:
         os.environ.update(CUDA_VISIBLE_DEVICES="-1", JAX_PLATFORMS="cpu")
+    elif platform.machine() in ("x86_64", "AMD64"):
+        # TensorFlow leaves oneDNN off without AVX-512, yet it takes a quarter off a step there.
+        os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Drop what is written to standard error: TensorFlow logs before any log level applies."""
+    saved = os.dup(2)
+    with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)

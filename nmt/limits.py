@@ -1,4 +1,4 @@
-"""Limits on what a model is asked, checked before any work starts."""
+"""Limits on input, checked before any work starts."""
 
 from nmt.errors import NazarError
 
@@ -6,6 +6,9 @@ MAX_CHARACTERS = 5000
 MAX_TOKENS = 512
 MAX_BEAM = 16
 MAX_TEMPERATURE = 5.0
+MAX_LINE = 100_000
+MAX_UNPACKED = 8 << 30
+MAX_WEIGHTS = 400_000_000
 
 
 def check_text(text: str) -> None:

@@ -14,6 +14,7 @@ from tiny import PAIRS, random_model, save
 from nmt.networks.base import logits
 from nmt.store.presets import PRESETS
 from nmt.store.settings import RecurrentSettings
+from nmt.store.sizes import size_of
 from nmt.text.tokens import PAD, START
 
 CHOICES = {
@@ -53,6 +54,8 @@ def test_contract(name, outputs, tmp_path):
     network = model.network
     has_attention = model.settings.network.attention_shape != (0, 0)
     source, target = PAIRS[0]
+    size = size_of(model.settings.network, len(model.source), len(model.target))
+    assert size.weights == sum(value.size for value in network.export_weights().values())
 
     # Stepping equals the training pass, which here runs on a padded source and target.
     stepped = model.score(source, target)

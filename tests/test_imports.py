@@ -15,7 +15,7 @@ MAY_IMPORT = {
     "text": BASE,
     "results": BASE | {"text"},
     "store": BASE | {"text"},
-    "corpora": BASE | {"text"},
+    "corpora": BASE | {"text", "store"},
     "networks": BOTTOM,
     "inference": BOTTOM | {"networks"},
     "training": BOTTOM | {"networks", "inference"},
@@ -29,10 +29,10 @@ HEAVY = {
     "keras": {"networks", "inference", "training"},
     "tensorflow": {"networks"},
     "jax": {"networks"},
-    "streamlit": {"ui", "pages", "app", "cli"},
+    "streamlit": {"ui", "pages", "app", "commands"},
     "plotly": {"figures", "ui"},
 }
-ENTRY_POINTS = {"cli", "__init__", "__main__"}
+ENTRY_POINTS = {"commands", "cli", "__init__", "__main__"}
 FILES = [ROOT / "app.py", *(ROOT / "pages").glob("*.py"), *(ROOT / "nmt").rglob("*.py")]
 
 

@@ -39,6 +39,7 @@ def random_model(preset, pairs=PAIRS):
 
 
 def save(model, path):
+    path.mkdir(exist_ok=True)
     folder = ModelFolder(path)
     folder.write_description(model.settings, model.source, model.target, "A test model.")
     folder.write_weights(model.network.export_weights())

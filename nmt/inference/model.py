@@ -16,6 +16,7 @@ from nmt.results import alignment
 from nmt.results.translation import RunnerUp, Translation, join
 from nmt.store.folder import ModelFolder
 from nmt.store.settings import ModelSettings
+from nmt.store.weights import Weights
 from nmt.text import blocklist
 from nmt.text.sentences import split_sentences
 from nmt.text.tokenizers import Tokenizer
@@ -42,6 +43,10 @@ class Model:
         network = build_network(folder.settings.network, len(folder.source), len(folder.target))
         network.import_weights(weights)
         return cls(folder.settings, folder.source, folder.target, network)
+
+    def import_weights(self, weights: Weights) -> None:
+        self.network.import_weights(weights)
+        self._search.refresh()
 
     @overload
     def translate(  # type: ignore[overload-overlap]
@@ -79,7 +84,7 @@ class Model:
         texts = list(text)
         for each in texts:
             limits.check_text(each)
-        split = [[t] if self.settings.task == "chat" else split_sentences(t) for t in texts]
+        split = [split_sentences(t) if self.settings.task == "translation" else [t] for t in texts]
         sources = [_read(self.source, sentence) for sentences in split for sentence in sentences]
         results = iter(self._decode(sources, Strategy(beam, temperature, seed)))
         return [join(t, list(islice(results, len(s)))) for t, s in zip(texts, split, strict=True)]
@@ -123,7 +128,8 @@ class Model:
         if self.settings.task == "chat":
             return min(2 * target.longest + 1, limits.MAX_TOKENS)
         growth = 10 if target.tokens == "characters" != source.tokens else 2
-        return min(growth * source_tokens + 12, limits.MAX_TOKENS)
+        unrelated = target.longest + 1 if self.settings.task == "sequence" else 0
+        return min(max(growth * source_tokens + 12, unrelated), limits.MAX_TOKENS)
 
     def _result(self, source: Tokenized, target: Tokenized, best: Hypothesis) -> Translation:
         chances = np.exp(best.other_log_probabilities).tolist()

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from nmt.errors import NazarError
-from nmt.isolation import isolate
+from nmt.isolation import isolate, quietly
 from nmt.store.folder import WEIGHTS_FILE, ModelFolder
 
 KEPT_MODELS = 12
@@ -24,7 +24,8 @@ def main() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land among the replies
     isolate()
-    from nmt.inference.model import Model
+    with quietly():
+        from nmt.inference.model import Model
 
     @lru_cache(maxsize=KEPT_MODELS)
     def load(folder: Path, version: int) -> Model:

@@ -1,10 +1,13 @@
 """The only module that names a back end: what `keras.ops` lacks, for TensorFlow and for JAX."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import Any
 
 import keras
 import numpy as np
+
+from nmt.store.devices import Device, missing_gpu
 
 Tensor = Any
 Tensors = dict[str, Tensor]
@@ -68,3 +71,27 @@ def compiled(
         return {name: value.numpy() for name, value in graphs[0](tensors).items()}
 
     return call
+
+
+def dataset(batches: Iterator[Arrays]) -> Any:
+    """What `Model.fit` takes. From a generator, Keras would fix the first batches' shapes."""
+    if ON_JAX:
+        return ((batch,) for batch in batches)
+    first = next(batches)
+    free = {name: tf.TensorSpec([None] * v.ndim, v.dtype) for name, v in first.items()}
+    data = tf.data.Dataset.from_generator(lambda: chain([first], batches), output_signature=free)
+    return data.prefetch(1)
+
+
+def find_device() -> Device:
+    """The first GPU that the back end can use, or else the CPU and the reason."""
+    if ON_JAX:
+        first = jax.devices()[0]
+        if first.platform != "gpu":
+            return Device.cpu(xla=True, note=missing_gpu(jax=True))
+        return Device.card(first.device_kind, int(float(getattr(first, "compute_capability", 0))))
+    cards = tf.config.list_physical_devices("GPU")
+    details = tf.config.experimental.get_device_details(cards[0]) if cards else {}
+    if "compute_capability" not in details:
+        return Device.cpu(xla=False, note=missing_gpu(jax=False))
+    return Device.card(details.get("device_name", "GPU"), details["compute_capability"][0])

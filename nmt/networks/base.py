@@ -80,7 +80,7 @@ class Network(Part):
 
     def export_weights(self) -> Weights:
         """Every weight by its attribute path, such as "decoder.1.cross.query.kernel"."""
-        return {name: np.asarray(variable.numpy()) for name, variable in _variables(self)}
+        return {name: np.array(variable.numpy()) for name, variable in _variables(self)}
 
     def import_weights(self, weights: Weights) -> None:
         variables = dict(_variables(self))

@@ -58,7 +58,9 @@ class Embedding(Part):
         self.scale = width**0.5
 
     def call(self, ids: Tensor) -> Tensor:
-        return ops.take(self.table, ids, axis=0) * self.scale
+        # The reshape is free, and makes TensorFlow's gradient dense. Keras would square a sparse
+        # one before adding up repeated ids, which misleads Adam and clipping.
+        return ops.take(ops.reshape(self.table, self.table.shape), ids, axis=0) * self.scale
 
 
 def attention_weights(scores: Tensor, allowed: Tensor, override: Tensor | None = None) -> Tensor:

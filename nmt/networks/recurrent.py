@@ -17,28 +17,16 @@ class Recurrent(Network):
         self.settings = settings
         cell, width, units = CELLS[settings.cell], settings.width, settings.units
 
-        directions, joined = 1 + settings.bidirectional, settings.bridge == "joined"
-        encoder_units = units // directions if joined else units
-        memory_width = encoder_units * directions
         self.encoder = [
-            [cell(memory_width if depth else width, encoder_units) for _ in range(directions)]
-            for depth in range(settings.encoder_layers)
+            [cell(inputs, settings.encoder_units) for _ in range(settings.directions)]
+            for inputs in settings.encoder_inputs
         ]
-        self.bridge = [Linear(memory_width, units) for _ in range(cell.parts)] if joined else []
+        if settings.bridge == "joined":
+            self.bridge = [Linear(settings.memory_width, units) for _ in range(cell.parts)]
+        self.score = make_score(settings)
+        self.decoder = [cell(inputs, units) for inputs in settings.decoder_inputs]
 
-        self.score = make_score(settings, memory_width)
-        context = 0 if settings.score == "none" else memory_width
-        before = settings.cells_before_attention
-        self.decoder = [
-            cell((units if depth else width) + context * (depth == before), units)
-            for depth in range(settings.decoder_cells)
-        ]
-
-        # A linear read-out sees the context only if no cell has.
-        self.reads_context = context > 0 and (
-            settings.readout != "linear" or before == settings.decoder_cells
-        )
-        features = units + context * self.reads_context
+        features = settings.readout_inputs
         if settings.readout == "tied":
             self.readout, self.readout_norm = Linear(features, width), Norm(width)
         elif settings.readout == "tanh":
@@ -120,7 +108,8 @@ class Recurrent(Network):
         if before == len(self.decoder):
             context, weights = self._attend(memory, x, override)
 
-        x = ops.concatenate([x, context], -1) if self.reads_context else x
+        if self.settings.readout_inputs > self.settings.units:
+            x = ops.concatenate([x, context], -1)
         x = self.dropout(x, training=training)
         if self.settings.readout == "tied":
             x = self.readout_norm(self.readout(x))

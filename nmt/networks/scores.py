@@ -10,10 +10,10 @@ from nmt.store.settings import RecurrentSettings
 class Additive(Part):
     """v · tanh(W query + U state)"""
 
-    def __init__(self, settings: RecurrentSettings, memory_width: int) -> None:
+    def __init__(self, settings: RecurrentSettings) -> None:
         super().__init__()
         self.query = Linear(settings.units, settings.attention_units)
-        self.key = Linear(memory_width, settings.attention_units, bias=False)
+        self.key = Linear(settings.memory_width, settings.attention_units, bias=False)
         self.energy = Linear(settings.attention_units, 1, bias=False)
 
     def keys(self, states: Tensor) -> Tensor:
@@ -29,12 +29,12 @@ class Additive(Part):
 class Multiplicative(Part):
     """query · state; divided by √units if "scaled-dot"; query · W state if "general"."""
 
-    def __init__(self, settings: RecurrentSettings, memory_width: int) -> None:
+    def __init__(self, settings: RecurrentSettings) -> None:
         super().__init__()
         self.units = settings.units
         self.scale = settings.units**-0.5 if settings.score == "scaled-dot" else 1.0
         general = settings.score == "general"
-        self.key = Linear(memory_width, settings.units, bias=False) if general else None
+        self.key = Linear(settings.memory_width, settings.units, bias=False) if general else None
 
     def keys(self, states: Tensor) -> Tensor:
         if self.key is not None:
@@ -47,7 +47,7 @@ class Multiplicative(Part):
         return ops.matmul(queries, ops.transpose(keys, (0, 2, 1)))
 
 
-def make_score(settings: RecurrentSettings, memory_width: int) -> Additive | Multiplicative | None:
+def make_score(settings: RecurrentSettings) -> Additive | Multiplicative | None:
     if settings.attention_shape == (0, 0):
         return None
-    return (Additive if settings.score == "additive" else Multiplicative)(settings, memory_width)
+    return (Additive if settings.score == "additive" else Multiplicative)(settings)

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from nmt.errors import NazarError
-from nmt.paths import app_path
+from nmt.paths import app_path, data_path
 from nmt.store.folder import SETTINGS_FILE, ModelFolder
 
 
@@ -24,10 +24,12 @@ def models_for(task: str) -> list[str]:
 
 
 def find(name: str | PathLike[str]) -> ModelFolder:
-    """The folder for a catalogue name or a path."""
+    """The folder for a catalogue name, a path, or "runs/NAME" in the user's data directory."""
     if isinstance(name, str) and name in catalogue():
         return catalogue()[name]
     path = Path(name).expanduser()
+    if not path.exists() and path.parent == Path("runs"):
+        path = data_path(str(path))
     if not (path / SETTINGS_FILE).is_file():
         raise NazarError(
             f"'{name}' is neither a folder with a {SETTINGS_FILE} nor a shipped model "

@@ -1,17 +1,19 @@
 """A model is a folder: `model.json`, weights, two tokenizers and a card."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import IO, TypeVar
 
 import msgspec
 from safetensors import SafetensorError
 
 from nmt.errors import NazarError
 from nmt.store.settings import FORMAT, ModelSettings, SideSettings
+from nmt.store.sizes import size_of
 from nmt.store.weights import Weights, pack, unpack
 from nmt.text.tokenizers import TOKENIZERS, Tokenizer
 
@@ -32,13 +34,7 @@ class ModelFolder:
 
     @cached_property
     def settings(self) -> ModelSettings:
-        version = self.read(SETTINGS_FILE, msgspec.json.Decoder(_Version).decode).format
-        if version > FORMAT:
-            raise NazarError(
-                f"The model '{self.path.name}' has format {version}, and this Nazar reads up to "
-                f"format {FORMAT}. Upgrade Nazar."
-            )
-        return self.read(SETTINGS_FILE, msgspec.json.Decoder(ModelSettings).decode)
+        return self.read_versioned(SETTINGS_FILE, ModelSettings)
 
     @cached_property
     def source(self) -> Tokenizer:
@@ -52,7 +48,15 @@ class ModelFolder:
         return self.read(CARD_FILE, bytes.decode)
 
     def weights(self) -> Weights:
-        return self.read(WEIGHTS_FILE, unpack)
+        """The weights, checked against the settings before any network is built for them."""
+        wanted = size_of(self.settings.network, len(self.source), len(self.target)).weights
+        weights = self.read(WEIGHTS_FILE, unpack)
+        if (found := sum(value.size for value in weights.values())) != wanted:
+            raise NazarError(
+                f"The weights of '{self.path.name}' do not fit its settings: there are {found:,}, "
+                f"not {wanted:,}."
+            )
+        return weights
 
     def read(self, name: str, parse: Callable[[bytes], T]) -> T:
         """One file of the folder, parsed, or an error that names it."""
@@ -62,18 +66,31 @@ class ModelFolder:
             cause = error.strerror if isinstance(error, OSError) else error
             raise NazarError(f"Cannot read {name} of '{self.path.name}': {cause}") from error
 
-    def write(self, name: str, data: bytes) -> None:
-        """Replace one file all at once: a crash or a full disk leaves the old one whole."""
-        self.path.mkdir(parents=True, exist_ok=True)
+    def read_versioned(self, name: str, kind: type[T]) -> T:
+        version = self.read(name, msgspec.json.Decoder(_Version).decode).format
+        if version > FORMAT:
+            raise NazarError(
+                f"'{self.path.name}' has format {version}, and this Nazar reads up to format "
+                f"{FORMAT}. Upgrade Nazar."
+            )
+        return self.read(name, msgspec.json.Decoder(kind).decode)
+
+    @contextmanager
+    def replacing(self, name: str) -> Iterator[IO[bytes]]:
+        """A file that takes the old one's place all at once: a crash leaves the old one whole."""
         partial = self.path / f"{name}.partial"
         try:
             with partial.open("wb") as file:
-                file.write(data)
+                yield file
                 file.flush()
                 os.fsync(file.fileno())
             partial.replace(self.path / name)
         finally:
             partial.unlink(missing_ok=True)
+
+    def write(self, name: str, data: bytes) -> None:
+        with self.replacing(name) as file:
+            file.write(data)
 
     def write_json(self, name: str, value: object) -> None:
         self.write(name, msgspec.json.format(msgspec.json.encode(value), indent=1) + b"\n")

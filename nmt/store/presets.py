@@ -1,26 +1,107 @@
-"""Named architectures. Each is data for one of the two networks."""
+"""Named recipes. Each is data for one of the two networks, and every setting can be changed."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
 
+import msgspec
+from msgspec import Meta
 from msgspec.structs import replace
 
+from nmt.errors import NazarError
 from nmt.store.settings import (
+    ModelSettings,
     NetworkSettings,
     RecurrentSettings,
     Settings,
+    Share,
     SideSettings,
     TransformerSettings,
 )
 from nmt.text.normalise import Normaliser
 
+Amount = Annotated[float, Meta(ge=0, le=100)]
+Steps = Annotated[int, Meta(ge=0, le=1_000_000)]
+
+
+class TrainingSettings(Settings, frozen=True):
+    """docs/training.md explains each. A `clip`, `patience` or `guidance` of 0 turns it off."""
+
+    epochs: Annotated[int, Meta(ge=1, le=100_000)] = 20
+    batch: Annotated[int, Meta(ge=1, le=1_000_000)] = 1536
+    batch_unit: Literal["tokens", "sentences"] = "tokens"
+    optimizer: Literal["adam", "rmsprop"] = "adam"
+    rate: Annotated[float, Meta(gt=0, le=1)] = 0.002
+    warmup: Steps = 500
+    decay: Literal["inverse-sqrt", "none"] = "inverse-sqrt"
+    smoothing: Share = 0.1
+    clip: Amount = 1.0
+    weight_decay: Amount = 0.1
+    guidance: Amount = 0.0
+    patience: Steps = 3
+    seed: Annotated[int, Meta(ge=0, lt=2**31)] = 0
+
 
 class Preset(Settings, frozen=True):
-    """A network and how its two sides are read."""
+    """A network, how its two sides are read, and how it is trained."""
 
     network: NetworkSettings
     source: SideSettings
     target: SideSettings
-    task: Literal["translation", "chat"] = "translation"
+    training: TrainingSettings = TrainingSettings()
+    task: Literal["translation", "chat", "sequence"] = "translation"
+    shared_vocabulary: bool = False
+    correct_spelling: bool = False
+
+    def __post_init__(self) -> None:
+        if self.training.guidance and self.network.attention_shape == (0, 0):
+            raise ValueError("guidance needs a network with attention")
+        if self.shared_vocabulary and self.source.tokens != self.target.tokens:
+            raise ValueError("a shared vocabulary needs the same kind of tokens on both sides")
+
+    def changed(self, changes: Mapping[str, object]) -> "Preset":
+        """A checked copy. Names are paths such as "network.units"; values may be given as text."""
+        data = msgspec.to_builtins(self)
+        for name, value in changes.items():
+            *groups, field = name.split(".")
+            group: Any = data
+            for part in groups:
+                group = group.get(part) if isinstance(group, dict) else None
+            if not isinstance(group, dict) or field not in group:
+                raise NazarError(f"This preset has no setting '{name}'. See: nmt presets NAME")
+            group[field] = value
+        try:
+            return msgspec.convert(data, Preset, strict=False)
+        except msgspec.ValidationError as error:
+            raise NazarError(f"Bad setting: {str(error).replace('`$.', '`')}") from error
+
+    def flattened(self) -> dict[str, Any]:
+        """Every setting under the name that `changed` takes."""
+
+        def walk(value: Any, name: str) -> dict[str, Any]:
+            if not isinstance(value, dict):
+                return {name[1:]: value}
+            return {k: v for key in value for k, v in walk(value[key], f"{name}.{key}").items()}
+
+        return walk(msgspec.to_builtins(self), "")
+
+
+def fine_tuning(base: ModelSettings) -> Preset:
+    """A model's own network and sides, with a gentler rate and room for longer sentences."""
+    source, target = (replace(s, longest=max(s.longest, 64)) for s in (base.source, base.target))
+    training = TrainingSettings(epochs=5, rate=0.0003, warmup=100)
+    return Preset(base.network, source, target, training, base.task)
+
+
+def check_fits(preset: Preset, base: ModelSettings) -> None:
+    """Fine-tuning may change how a model is trained, but not its shape or its tokens."""
+    own = fine_tuning(base).flattened()
+    for name, value in preset.flattened().items():
+        if value != own.get(name) and not is_free_in_fine_tuning(name):
+            raise NazarError(f"Fine-tuning keeps the model's {name}, which is {own.get(name)}.")
+
+
+def is_free_in_fine_tuning(name: str) -> bool:
+    return name.startswith("training.") or name.endswith(("dropout", "longest", "language"))
 
 
 _FOLDED = Normaliser(fold=True, lowercase=True)
@@ -30,7 +111,8 @@ _WORDS = (
     SideSettings(tokens="words", normaliser=_FOLDED, vocabulary=30_000),
     SideSettings(tokens="words", vocabulary=30_000),
 )
-_CHAT_WORDS = SideSettings(tokens="words", normaliser=_BARE, vocabulary=18_000)
+_LETTERS = SideSettings(tokens="characters", normaliser=_FOLDED), SideSettings(tokens="characters")
+_CHAT_WORDS = SideSettings(language="en", tokens="words", normaliser=_BARE, vocabulary=18_000)
 
 _CLASSIC = RecurrentSettings(
     units=1024,
@@ -46,24 +128,58 @@ _CLASSIC = RecurrentSettings(
 _CLASSIC_CHAT = replace(
     _CLASSIC, cell="lstm", width=300, bidirectional=True, chain_states=True, bridge="summed"
 )
+_BY_SENTENCE = TrainingSettings(
+    batch=128,
+    batch_unit="sentences",
+    rate=0.001,
+    warmup=20,
+    decay="none",
+    smoothing=0.0,
+    weight_decay=0.0,
+)
+_BY_64 = replace(_BY_SENTENCE, batch=64)
 
 PRESETS = {
-    "transformer": Preset(TransformerSettings(), *_PIECES),
+    "quick": Preset(
+        replace(
+            _CLASSIC,
+            width=32,
+            units=96,
+            attention_units=48,
+            bidirectional=True,
+            bridge="joined",
+            readout="tanh",
+        ),
+        *_LETTERS,
+        replace(_BY_64, epochs=3, rate=0.01, warmup=50, decay="inverse-sqrt"),
+    ),
+    "transformer": Preset(TransformerSettings(), *_PIECES, TrainingSettings(rate=0.0015)),
     "bahdanau": Preset(RecurrentSettings(), *_PIECES),
     "luong": Preset(RecurrentSettings(score="scaled-dot"), *_PIECES),
     "no-attention": Preset(RecurrentSettings(score="final-state"), *_PIECES),
-    "classic-bahdanau": Preset(replace(_CLASSIC, cells_before_attention=0), *_WORDS),
-    "classic-luong": Preset(replace(_CLASSIC, cell="lstm", score="dot", readout="tanh"), *_WORDS),
+    "chat-transformer": Preset(
+        TransformerSettings(encoder_layers=2, dropout=0.0),
+        *_PIECES,
+        TrainingSettings(rate=0.0015),
+        task="chat",
+    ),
+    "classic-bahdanau": Preset(replace(_CLASSIC, cells_before_attention=0), *_WORDS, _BY_SENTENCE),
+    "classic-luong": Preset(
+        replace(_CLASSIC, cell="lstm", score="dot", readout="tanh"), *_WORDS, _BY_SENTENCE
+    ),
     "classic-char-lstm": Preset(
         replace(_CLASSIC, cell="lstm", width=64, units=256, score="none"),
-        SideSettings(tokens="characters", normaliser=_FOLDED, longest=78),
-        SideSettings(tokens="characters", longest=87),
+        replace(_LETTERS[0], longest=78),
+        replace(_LETTERS[1], longest=87),
+        replace(_BY_64, optimizer="rmsprop", rate=0.002, epochs=100, patience=5),
     ),
     "classic-chat": Preset(
         replace(_CLASSIC_CHAT, units=300, encoder_layers=2, score="none"),
         replace(_CHAT_WORDS, least_count=3, longest=20),
         replace(_CHAT_WORDS, least_count=3, longest=20),
+        _BY_64,
         task="chat",
+        shared_vocabulary=True,
     ),
     "classic-chat-attention": Preset(
         replace(
@@ -71,6 +187,8 @@ PRESETS = {
         ),
         replace(_CHAT_WORDS, longest=18),
         replace(_CHAT_WORDS, longest=27),
+        _BY_64,
         task="chat",
+        shared_vocabulary=True,
     ),
 }

@@ -50,6 +50,36 @@ class RecurrentSettings(Settings, frozen=True, tag="recurrent", tag_field="famil
         """Layers and heads of cross-attention."""
         return (0, 0) if self.score in ("none", "final-state") else (1, 1)
 
+    @property
+    def directions(self) -> int:
+        return 1 + self.bidirectional
+
+    @property
+    def encoder_units(self) -> int:
+        return self.units // self.directions if self.bridge == "joined" else self.units
+
+    @property
+    def memory_width(self) -> int:
+        return self.encoder_units * self.directions
+
+    @property
+    def encoder_inputs(self) -> list[int]:
+        """The input width of each encoder layer."""
+        return [self.width] + [self.memory_width] * (self.encoder_layers - 1)
+
+    @property
+    def decoder_inputs(self) -> list[int]:
+        """The input width of each decoder cell. The one after attention also takes the context."""
+        context = 0 if self.score == "none" else self.memory_width
+        widths = [self.width] + [self.units] * (self.decoder_cells - 1)
+        return [w + context * (i == self.cells_before_attention) for i, w in enumerate(widths)]
+
+    @property
+    def readout_inputs(self) -> int:
+        """A linear read-out takes the context only if no cell has."""
+        wanted = self.readout != "linear" or self.cells_before_attention == self.decoder_cells
+        return self.units + self.memory_width * (wanted and self.score != "none")
+
 
 class TransformerSettings(Settings, frozen=True, tag="transformer", tag_field="family"):
     """A pre-norm Transformer with sinusoidal positions and a tied output layer."""
@@ -88,15 +118,15 @@ class SideSettings(Settings, frozen=True):
 class ModelSettings(Settings, frozen=True):
     """The content of a folder's `model.json`.
 
-    A "chat" model reads a message whole and never says a blocked word; a "translation" model takes
-    a sentence at a time. `guided_heads` were trained towards word links.
+    A "translation" model takes a sentence at a time, the others a text whole. A "chat" model never
+    says a blocked word. `guided_heads` were trained towards word links.
     """
 
     format: int
     network: NetworkSettings
     source: SideSettings
     target: SideSettings
-    task: Literal["translation", "chat"] = "translation"
+    task: Literal["translation", "chat", "sequence"] = "translation"
     beam: Annotated[int, Meta(ge=1, le=MAX_BEAM)] = 1
     default_head: tuple[Index, Index] = (0, 0)
     guided_heads: tuple[tuple[Index, Index], ...] = ()

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import ClassVar, Self
 
+import msgspec
 import regex
 import sentencepiece
 
@@ -130,7 +131,7 @@ class ListedTokenizer(Tokenizer):
 
     def __init__(self, data: bytes, normaliser: Normaliser) -> None:
         super().__init__(data, normaliser)
-        self._pieces: list[str] = json.loads(data)
+        self._pieces = msgspec.json.decode(data, type=list[str])
         self._ids = {piece: id_ for id_, piece in enumerate(self._pieces) if id_ > END}
 
     @classmethod

@@ -1,0 +1,1 @@
+"""What each subcommand does. Each imports what it needs, so that `--help` answers at once."""

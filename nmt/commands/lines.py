@@ -1,0 +1,44 @@
+"""One line out for each line in, in batches where the input allows."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from io import BufferedIOBase
+
+from nmt import limits
+from nmt.errors import NazarError
+
+
+def each_line(path: str, outputs: Callable[[Sequence[str]], Iterable[str]]) -> None:
+    """Print one line for each line of a file. A bad line stops it, after those before it."""
+    done = 0
+
+    def emit(lines: Sequence[bytes]) -> None:
+        nonlocal done
+        try:
+            print(*outputs([line.decode("utf-8-sig") for line in lines]), sep="\n", flush=True)
+            done += len(lines)
+        except (NazarError, UnicodeDecodeError) as error:
+            if len(lines) == 1:
+                cause = error if isinstance(error, NazarError) else "Not UTF-8. Save it as UTF-8."
+                raise NazarError(f"Line {done + 1}: {cause}") from error
+            emit(lines[: len(lines) // 2])
+            emit(lines[len(lines) // 2 :])
+
+    with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
+        for lines in _arrived_lines(file):
+            emit(lines)
+
+
+def _arrived_lines(file: BufferedIOBase) -> Iterator[list[bytes]]:
+    """Whole lines as they arrive: many at once from a file, one at a time from a keyboard."""
+    rest = b""
+    while chunk := file.read1(1 << 17):
+        whole, newline, rest = (rest + chunk).rpartition(b"\n")
+        if newline:
+            yield (whole + newline).splitlines()
+        if len(rest) > limits.MAX_LINE:
+            raise NazarError(
+                f"A line is far over the limit of {limits.MAX_CHARACTERS:,} characters."
+            )
+    if rest:
+        yield rest.splitlines()

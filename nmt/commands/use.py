@@ -1,0 +1,79 @@
+"""Commands that use a model."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import nmt
+from nmt import limits
+from nmt.commands.lines import each_line
+from nmt.errors import NazarError
+from nmt.isolation import isolate, quietly
+from nmt.paths import app_path
+
+if TYPE_CHECKING:
+    from nmt.inference.model import Model
+
+
+def app(arguments: argparse.Namespace) -> None:
+    """Start the app in the browser."""
+    from streamlit.web.cli import main as streamlit
+
+    streamlit(["run", str(app_path("app.py")), *arguments.rest], prog_name="streamlit")
+
+
+def models(_: argparse.Namespace) -> None:
+    """List the shipped models."""
+    from nmt.store.catalogue import catalogue
+
+    for name, folder in catalogue().items():
+        test, scores = next(
+            (t, s) for t, s in folder.settings.scores.items() if t.startswith("test")
+        )
+        print(f"{name:<20} chrF {scores['chrf']:4.1f}  BLEU {scores['bleu']:4.1f}  on {test}")
+
+
+def translate(arguments: argparse.Namespace) -> None:
+    """Translate a text, or reply to it."""
+    options = {name: getattr(arguments, name) for name in ("beam", "temperature", "seed")}
+    limits.check_search(**options)
+    limits.check_text(arguments.text or "")
+    model = _load(arguments.model)
+
+    def outputs(texts: Sequence[str]) -> list[str]:
+        results = model.translate(texts, **options)
+        return [
+            json.dumps(r.to_dict(), ensure_ascii=False) if arguments.json else r.text
+            for r in results
+        ]
+
+    if arguments.text is None:
+        each_line("-", outputs)
+    else:
+        print(*outputs([arguments.text]))
+
+
+def align(arguments: argparse.Namespace) -> None:
+    """Print the i-j links between the words of each sentence pair."""
+    from nmt.results.alignment import links
+
+    model = _load(arguments.model)
+
+    def outputs(lines: Sequence[str]) -> list[str]:
+        if any(line.strip() and "\t" not in line for line in lines):
+            raise NazarError("There is no TAB between the source and the target.")
+        pairs = [
+            (source, target) for source, target, *_ in (f"{line}\t".split("\t") for line in lines)
+        ]
+        return [" ".join(f"{i}-{j}" for i, j in links(r)) for r in model.score_pairs(pairs)]
+
+    each_line(arguments.file, outputs)
+
+
+def _load(name: str) -> Model:
+    isolate()
+    with quietly():
+        return nmt.load(name)

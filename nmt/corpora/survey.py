@@ -1,0 +1,70 @@
+"""What a person should see of a corpus before training on it."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from nmt.corpora.readers import Corpus, Pair
+from nmt.corpora.vocabulary import corrected_pairs, learn_tokenizers, misfit
+from nmt.errors import NazarError
+from nmt.limits import MAX_TOKENS
+from nmt.store.presets import Preset
+
+SAMPLE = 20_000
+COVERED = 0.99
+
+
+@dataclass(frozen=True)
+class Survey:
+    """Figures in tokens are estimated from an even sample if the corpus has over SAMPLE pairs."""
+
+    first: list[Pair]
+    pairs: int
+    kept: int
+    dropped: dict[str, int]
+    lengths: tuple[Counter[int], Counter[int]]
+    tokens: tuple[int, int]
+    vocabularies: tuple[int, int]
+
+    @property
+    def estimated(self) -> bool:
+        return self.pairs > SAMPLE
+
+    @property
+    def suggested(self) -> tuple[int, int]:
+        """For each side, the shortest cut-off that keeps 99% of the pairs."""
+        source, target = (
+            int(np.clip(np.ceil(np.quantile(list(side.elements()), COVERED)), 1, MAX_TOKENS - 1))
+            for side in self.lengths
+        )
+        return source, target
+
+
+def survey(corpus: Corpus, preset: Preset) -> Survey:
+    dropped: Counter[str] = Counter()
+    count = sum(1 for _ in corpus.pairs(dropped))
+    if not count:
+        raise NazarError(f"The corpus has no usable pair. {describe_dropped(dropped)}")
+    source, target = learn_tokenizers(corpus.pairs, count, preset, SAMPLE)
+    sample = islice(corrected_pairs(corpus, preset), 0, None, (count - 1) // SAMPLE + 1)
+    lengths = [(len(source.ids(a)) - 1, len(target.ids(b)) - 1) for a, b in sample]
+    scale = count / len(lengths)
+    misfits = Counter(filter(None, (misfit(*pair, preset) for pair in lengths)))
+    kept = [pair for pair in lengths if not misfit(*pair, preset)]
+    source_tokens, target_tokens = (round(scale * sum(p[i] + 1 for p in kept)) for i in (0, 1))
+    return Survey(
+        first=list(islice(corpus.pairs(), 5)),
+        pairs=count,
+        kept=round(scale * len(kept)),
+        dropped=dict(dropped) | {reason: round(scale * n) for reason, n in misfits.items()},
+        lengths=(Counter(a for a, _ in lengths), Counter(b for _, b in lengths)),
+        tokens=(source_tokens, target_tokens),
+        vocabularies=(len(source), len(target)),
+    )
+
+
+def describe_dropped(dropped: dict[str, int]) -> str:
+    reasons = "; ".join(f"{count:,} × {reason}" for reason, count in dropped.items())
+    return f"Lines dropped: {reasons}." if reasons else "No line is dropped."

@@ -1,0 +1,60 @@
+"""From a corpus and a preset to tokenizers, and to the pairs that fit them."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+
+from nmt.corpora.readers import Corpus, Pair
+from nmt.errors import NazarError
+from nmt.store.presets import Preset
+from nmt.store.settings import SideSettings
+from nmt.text.spelling import correct_spelling
+from nmt.text.tokenizers import TOKENIZERS, Tokenizer
+
+# SentencePiece holds its sentences in memory, so it learns from an even sample.
+SUBWORD_SAMPLE = 100_000
+
+Tokenizers = tuple[Tokenizer, Tokenizer]
+
+
+def corrected_pairs(
+    corpus: Corpus, preset: Preset, dropped: Counter[str] | None = None
+) -> Iterator[Pair]:
+    pairs = corpus.pairs(dropped)
+    if not preset.correct_spelling:
+        return pairs
+    return ((correct_spelling(source)[0], correct_spelling(target)[0]) for source, target in pairs)
+
+
+def learn_tokenizers(
+    pairs: Callable[[], Iterable[Pair]], count: int, preset: Preset, sample: int = SUBWORD_SAMPLE
+) -> Tokenizers:
+    """`pairs` gives the same `count` pairs each time it is called."""
+
+    def learn(side: SideSettings, columns: tuple[int, ...]) -> Tokenizer:
+        stride = count // sample + 1 if side.tokens == "subwords" else 1
+        texts = (pair[column] for pair in islice(pairs(), 0, None, stride) for column in columns)
+        try:
+            kind = TOKENIZERS[side.tokens]
+            return kind.learn(texts, side.normaliser, side.vocabulary, side.least_count)
+        except RuntimeError as error:
+            raise NazarError(
+                f"A vocabulary of {side.vocabulary:,} subwords cannot be learnt from this corpus. "
+                "It needs room for 260 markers and bytes and for every character."
+            ) from error
+
+    if not preset.shared_vocabulary:
+        return learn(preset.source, (0,)), learn(preset.target, (1,))
+    both = learn(preset.source, (0, 1))
+    return both, type(both)(both.data, preset.target.normaliser)
+
+
+def misfit(source_length: int, target_length: int, preset: Preset) -> str | None:
+    """Why a pair of these lengths in tokens, end markers aside, is not trained on."""
+    if not (source_length and target_length):
+        return "one side is empty once cleaned"
+    if source_length > preset.source.longest:
+        return f"source over {preset.source.longest} {preset.source.tokens}"
+    if target_length > preset.target.longest:
+        return f"target over {preset.target.longest} {preset.target.tokens}"
+    return None

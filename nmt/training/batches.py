@@ -1,0 +1,106 @@
+"""Token ids in flat arrays, and the batches of each epoch."""
+
+from array import array
+from collections.abc import Iterable, Iterator
+from itertools import count, repeat
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nmt.corpora.readers import Pair
+from nmt.store.presets import TrainingSettings
+from nmt.text.tokenizers import Tokenizer
+from nmt.text.tokens import END
+from nmt.training.guidance import word_labels
+
+Batch = dict[str, NDArray[Any]]
+
+# Where every shape costs a compilation, a batch is padded up to one of these lengths.
+BUCKETS = np.array([8, 12, 18, 28, 42, 64, 96, 144, 224, 336, 512])
+
+
+class Rows:
+    """Rows of different lengths, at two or four bytes a number."""
+
+    def __init__(self, largest: int) -> None:
+        self._values = array("H" if largest < 1 << 16 else "I")
+        self._ends = array("q", [0])
+
+    def append(self, row: list[int]) -> None:
+        self._values.extend(row)
+        self._ends.append(len(self._values))
+
+    def lengths(self) -> NDArray[np.int16]:
+        return np.diff(self._ends).astype(np.int16)
+
+    def table(self, indices: NDArray[Any], rows: int, length: int) -> NDArray[np.int32]:
+        table = np.zeros((rows, length), np.int32)
+        for row, index in zip(table, indices.tolist(), strict=False):
+            values = self._values[self._ends[index] : self._ends[index + 1]]
+            row[: len(values)] = values
+        return table
+
+
+class Examples:
+    """An encoded corpus. With `fixed_shapes` there is one shape of batch for each bucket."""
+
+    def __init__(
+        self,
+        pairs: Iterable[Pair],
+        source: Tokenizer,
+        target: Tokenizer,
+        settings: TrainingSettings,
+        links: Iterable[str] | None = None,
+        fixed_shapes: bool = False,
+    ) -> None:
+        self.settings, self.fixed_shapes = settings, fixed_shapes
+        self.columns = {"source": Rows(len(source)), "target": Rows(len(target))}
+        if links is not None:
+            self.columns |= {"source_words": Rows(0), "target_words": Rows(0)}
+        for (a, b), line in zip(pairs, links or repeat(None), strict=False):
+            if line is None:
+                rows = [source.ids(a), target.ids(b)]
+            else:
+                sides = source.encode(a), target.encode(b)
+                rows = [sides[0].ids, sides[1].ids, *word_labels(*sides, line)]
+            for column, row in zip(self.columns.values(), rows, strict=True):
+                column.append(row)
+        self.lengths = {side: self.columns[side].lengths() for side in ("source", "target")}
+        self._buckets = np.searchsorted(BUCKETS, np.maximum(*self.lengths.values())).astype(np.int8)
+        self.steps_per_epoch = len(self.plan(0))
+
+    def plan(self, epoch: int) -> list[NDArray[np.intp]]:
+        """An epoch's batches, as indices. They depend only on the seed and the epoch."""
+        chance = np.random.default_rng([self.settings.seed, epoch])
+        batches = []
+        for bucket in np.unique(self._buckets):
+            members = chance.permutation(np.flatnonzero(self._buckets == bucket))
+            # Neighbours in length share a batch, so that little of it is padding.
+            members = members[np.lexsort([side[members] for side in self.lengths.values()])]
+            batches += np.array_split(members, -(-len(members) // self._rows(bucket)))
+        return [batches[i] for i in chance.permutation(len(batches))]
+
+    def batch(self, indices: NDArray[np.intp]) -> Batch:
+        bucket = self._buckets[indices[0]]
+        rows = self._rows(bucket) if self.fixed_shapes else len(indices)
+        batch = {}
+        for name, column in self.columns.items():
+            longest = self.lengths[name.removesuffix("_words")][indices].max()
+            batch[name] = column.table(
+                indices, rows, BUCKETS[bucket] if self.fixed_shapes else longest
+            )
+        batch["source"][len(indices) :, 0] = END  # a filler row has no target, and so no loss
+        return batch
+
+    def stream(self, step: int) -> Iterator[Batch]:
+        """Batches without end, beginning with the one for `step`."""
+        first, skip = divmod(step, self.steps_per_epoch)
+        for epoch in count(first):
+            yield from map(self.batch, self.plan(epoch)[skip * (epoch == first) :])
+
+    def _rows(self, bucket: int) -> int:
+        size = self.settings.batch
+        return (
+            max(1, size // int(BUCKETS[bucket])) if self.settings.batch_unit == "tokens" else size
+        )

@@ -1,0 +1,84 @@
+"""Measuring a run's weights on its validation part."""
+
+from functools import partial
+
+import numpy as np
+import sacrebleu
+from keras import ops
+
+from nmt.inference.model import Model
+from nmt.networks.backend import Tensors, compiled
+from nmt.networks.base import Network
+from nmt.networks.build import build_network
+from nmt.results.translation import Translation
+from nmt.store.runs import VALIDATION_FILE, Point, Run
+from nmt.store.weights import Weights
+from nmt.text.tokens import PAD
+from nmt.training.batches import Examples
+from nmt.training.learner import teacher_forced
+
+MOST_FOR_LOSS, MOST_DECODED = 1000, 200
+
+
+class Evaluator:
+    """Holds a float32 copy of the network, so it measures just what a person would load."""
+
+    def __init__(self, run: Run) -> None:
+        recipe, self.settings = run.recipe(), run.settings
+        network = build_network(self.settings.network, len(run.source), len(run.target))
+        self.model = Model(self.settings, run.source, run.target, network)
+        self.watched = recipe.watched
+        self.head = self.settings.default_head
+        pairs = list(run.pairs(VALIDATION_FILE))
+        pairs = pairs[:: (len(pairs) - 1) // MOST_FOR_LOSS + 1]
+        examples = Examples(pairs, run.source, run.target, recipe.preset.training)
+        self._batches = [examples.batch(indices) for indices in examples.plan(0)]
+        self._totals = compiled(partial(_totals, network), network)
+        decoded = pairs[:: (len(pairs) - 1) // MOST_DECODED + 1]
+        self._sources = [source for source, _ in decoded]
+        self._references = [run.target.normaliser(target) for _, target in decoded]
+        self._bleu = sacrebleu.BLEU(references=[self._references], force=True)
+        self._chrf = sacrebleu.CHRF(references=[self._references])
+
+    def measure(
+        self, weights: Weights, step: int, epoch: float, seconds: float, train_loss: float | None
+    ) -> Point:
+        self.model.import_weights(weights)
+        loss, right, tokens = np.sum([self._totals(batch)["totals"] for batch in self._batches], 0)
+        watched, *results = self.model.translate([self.watched, *self._sources], beam=1)
+        outputs = [result.text for result in results]
+        shown = watched.sentences[0]
+        attention = None
+        if shown.attention is not None:
+            self.head = self.head if self.settings.guided_heads else _most_readable(results)
+            attention = np.nan_to_num(shown.attention[self.head].astype(float)).round(3).tolist()
+        return Point(
+            step,
+            round(epoch, 3),
+            round(seconds, 1),
+            train_loss,
+            loss=float(loss / tokens),
+            accuracy=float(right / tokens),
+            exact=float(np.mean([a == b for a, b in zip(outputs, self._references, strict=True)])),
+            bleu=self._bleu.corpus_score(outputs, None).score,
+            chrf=self._chrf.corpus_score(outputs, None).score,
+            output=shown.target.ids,
+            attention=attention,
+        )
+
+
+def _totals(network: Network, batch: Tensors) -> Tensors:
+    scores, _ = teacher_forced(network, batch)
+    target = ops.reshape(batch["target"], (-1,))
+    right = ops.cast(ops.equal(ops.cast(ops.argmax(scores, -1), "int32"), target), "float32")
+    real = ops.cast(ops.not_equal(target, PAD), "float32")
+    loss = ops.sparse_categorical_crossentropy(target, scores, from_logits=True)
+    return {"totals": ops.sum(ops.stack([loss * real, right * real, real]), 1)}
+
+
+def _most_readable(results: list[Translation]) -> tuple[int, int]:
+    """The head that, at some step, looks hardest at each source token but the end marker."""
+    maps = [r.attention[..., :-1] for r in results if r.attention is not None]
+    coverage = np.mean([attention.max(2).mean(-1) for attention in maps], 0)
+    layer, head = np.unravel_index(coverage.argmax(), coverage.shape)
+    return int(layer), int(head)

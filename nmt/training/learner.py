@@ -1,0 +1,130 @@
+"""A network with its loss and its optimiser, trained through `Model.fit`."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import keras
+import numpy as np
+from keras import ops
+
+from nmt.errors import NazarError
+from nmt.networks import backend
+from nmt.networks.backend import Arrays, Tensor, Tensors
+from nmt.networks.base import Network, logits
+from nmt.store.presets import TrainingSettings
+from nmt.text.tokens import PAD, START
+from nmt.training.batches import Batch
+
+
+def teacher_forced(
+    network: Network, batch: Tensors, training: bool = False
+) -> tuple[Tensor, Tensors]:
+    """Logits [B × T, V] for each target token given the true ones before it, and the maps."""
+    target = batch["target"]
+    previous = ops.concatenate([ops.full_like(target[:, :1], START), target[:, :-1]], 1)
+    features, maps = network(batch["source"], previous, training=training)
+    return logits(ops.reshape(features, (-1, features.shape[-1])), network.output_layer()), maps
+
+
+class Schedule(keras.optimizers.schedules.LearningRateSchedule):
+    """A linear warm-up. Neither decay depends on the last step, so a run can be given more."""
+
+    def __init__(self, settings: TrainingSettings) -> None:
+        self.settings = settings
+
+    def __call__(self, step: Tensor) -> Tensor:
+        progress = (ops.cast(step, "float32") + 1) / max(self.settings.warmup, 1)
+        after = ops.rsqrt(progress) if self.settings.decay == "inverse-sqrt" else 1.0
+        return self.settings.rate * ops.minimum(progress, after)
+
+
+class Learner(keras.Model):
+    def __init__(self, network: Network, settings: TrainingSettings, xla: bool) -> None:
+        super().__init__()
+        self.network, self.settings = network, settings
+        self.nll = keras.metrics.Mean(name="nll")
+        self.built = True
+        options = {
+            "learning_rate": Schedule(settings),
+            "global_clipnorm": settings.clip or None,
+            "weight_decay": settings.weight_decay or None,
+        }
+        if settings.optimizer == "adam":
+            optimizer = keras.optimizers.Adam(beta_2=0.98, **options)
+        else:
+            optimizer = keras.optimizers.RMSprop(**options)
+        optimizer.exclude_from_weight_decay([w for w in network.weights if len(w.shape) < 2])
+        # In float16 Keras wraps the optimiser for loss scaling. A checkpoint holds only what is
+        # inside, so that a run can go on at another precision.
+        self.compile(optimizer, jit_compile=xla)
+        self.optimizer.build(self.trainable_variables)
+
+    def call(self, batch: Tensors, training: bool = False) -> Tensors:
+        scores, maps = teacher_forced(self.network, batch, training)
+        target = ops.reshape(batch["target"], (-1,))
+        real = ops.cast(ops.not_equal(target, PAD), "float32")
+        log_p = ops.log_softmax(scores)
+        nll = -ops.squeeze(ops.take_along_axis(log_p, target[:, None], 1), 1)
+        loss = nll
+        if self.settings.smoothing:
+            loss += self.settings.smoothing * (-ops.mean(log_p, -1) - nll)
+        if self.settings.guidance:
+            loss += self.settings.guidance * ops.reshape(_misalignment(maps["cross"], batch), (-1,))
+        tokens = ops.sum(real)
+        return {
+            "loss": ops.sum(loss * real) / tokens,
+            "nll": ops.sum(nll * real) / tokens,
+            "tokens": tokens,
+        }
+
+    def compute_loss(
+        self, x: Any, y: Any, y_pred: Tensors, sample_weight: Any = None, training: bool = True
+    ) -> Tensor:
+        return y_pred["loss"]
+
+    def compute_metrics(
+        self, x: Any, y: Any, y_pred: Tensors, sample_weight: Any = None
+    ) -> Tensors:
+        self.nll.update_state(y_pred["nll"], y_pred["tokens"])
+        return {"nll": self.nll.result()}
+
+    def learn(self, batches: Iterator[Batch], go_on: Callable[[], bool]) -> float:
+        """Take steps until `go_on`, asked after each, says no. Returns their loss a token."""
+
+        def after_step(step: int, logs: object) -> None:
+            self.stop_training = not go_on()
+
+        callback = keras.callbacks.LambdaCallback(on_train_batch_end=after_step)
+        log = self.fit(backend.dataset(batches), callbacks=[callback], verbose=0, shuffle=False)
+        return float(log.history["nll"][0])
+
+    def export_state(self) -> Arrays:
+        """All that the next step depends on: weights, optimiser and the dropout's random state."""
+        state = {f"network.{name}": value for name, value in self.network.export_weights().items()}
+        return state | {
+            name: np.array(variable.numpy()) for name, variable in self._beside_weights().items()
+        }
+
+    def import_state(self, state: Arrays) -> None:
+        weights = {
+            n.removeprefix("network."): v for n, v in state.items() if n.startswith("network.")
+        }
+        self.network.import_weights(weights)
+        for name, variable in self._beside_weights().items():
+            if name not in state or state[name].shape != tuple(variable.shape):
+                raise NazarError(f"The checkpoint does not fit the run's settings, at {name}.")
+            variable.assign(state[name])
+
+    def _beside_weights(self) -> dict[str, keras.Variable]:
+        optimizer = getattr(self.optimizer, "inner_optimizer", self.optimizer)
+        groups = {"optimizer": optimizer.variables, "random": self.network.non_trainable_variables}
+        return {f"{name}.{i}": v for name, group in groups.items() for i, v in enumerate(group)}
+
+
+def _misalignment(attention: Tensor, batch: Tensors) -> Tensor:
+    """[B, T]: -log of the weight that the last layer's first head puts on the linked word."""
+    linked = batch["target_words"]
+    wanted = ops.cast(ops.equal(linked[:, :, None], batch["source_words"][:, None, :]), "float32")
+    return -ops.log(ops.sum(attention[:, -1, 0] * wanted, -1) + 1e-6) * ops.cast(
+        linked > 0, "float32"
+    )

@@ -1,0 +1,160 @@
+"""A run's first stage: copy and split the corpus, and learn the tokenizers."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+
+from nmt.corpora.order import Inputs
+from nmt.corpora.readers import Pair
+from nmt.corpora.split import fingerprint, held_out
+from nmt.corpora.survey import describe_dropped
+from nmt.corpora.vectors import read_vectors, vector_width
+from nmt.corpora.vocabulary import Tokenizers, corrected_pairs, learn_tokenizers, misfit
+from nmt.errors import NazarError
+from nmt.store import runs
+from nmt.store.catalogue import find
+from nmt.store.presets import Preset
+from nmt.store.runs import Recipe, Run
+from nmt.store.settings import FORMAT, ModelSettings, SideSettings
+from nmt.store.sizes import size_of
+from nmt.store.weights import pack
+from nmt.text.scripts import word_counts
+from nmt.training.guidance import write_links
+
+Watch = Callable[[Iterable[Pair]], Iterator[Pair]]
+
+
+def prepare(run: Run, watch: Watch) -> None:
+    """Afterwards the folder needs no other file. `watch` passes pairs on, or raises to stop."""
+    inputs = run.read(runs.INPUTS_FILE, msgspec.json.Decoder(Inputs).decode)
+    recipe = run.recipe()
+    preset = recipe.preset
+    if inputs.vectors:
+        preset = preset.changed({"network.width": vector_width(inputs.vectors)})
+    dropped: Counter[str] = Counter()
+
+    def pairs(tally: Counter[str] | None = None) -> Iterator[Pair]:
+        return watch(corrected_pairs(inputs.corpus, preset, tally))
+
+    validation = held_out(source for source, _ in pairs())
+
+    def training_part() -> Iterator[Pair]:
+        return (pair for pair in pairs() if fingerprint(pair[0]) not in validation)
+
+    count = sum(fingerprint(source) not in validation for source, _ in pairs(dropped))
+    if not count:
+        raise NazarError(
+            f"The corpus needs at least two different source sentences. {describe_dropped(dropped)}"
+        )
+    if inputs.base:
+        base = find(inputs.base)
+        tokenizers = base.source, base.target
+        run.write_weights(base.weights())
+    else:
+        tokenizers = learn_tokenizers(training_part, count, preset)
+    size_of(preset.network, *map(len, tokenizers))
+
+    kept, longest, unigram_loss = _write_parts(
+        run, pairs(), validation, tokenizers, preset, dropped
+    )
+    if inputs.vectors:
+        sides = zip(("source.table", "target.table"), tokenizers, strict=True)
+        tables = {name: read_vectors(inputs.vectors, tokenizer) for name, tokenizer in sides}
+        run.write(runs.VECTORS_FILE, pack(tables, int8=False))
+    if preset.training.guidance:
+        write_links(run)
+
+    sample = list(islice(run.pairs(runs.TRAIN_FILE), 1000))
+    source, target = (
+        _described(side, [pair[i] for pair in sample], longest[i])
+        for i, side in enumerate((preset.source, preset.target))
+    )
+    last_layer = max(preset.network.attention_shape[0] - 1, 0)
+    settings = ModelSettings(
+        FORMAT,
+        preset.network,
+        source,
+        target,
+        task="sequence" if inputs.corpus.generated else preset.task,
+        default_head=(last_layer, 0),
+        guided_heads=((last_layer, 0),) if preset.training.guidance else (),
+    )
+    if inputs.base:  # what the base was taught still holds
+        settings = replace(
+            settings,
+            source=replace(source, longest=max(source.longest, base.settings.source.longest)),
+            target=replace(target, longest=max(target.longest, base.settings.target.longest)),
+            guided_heads=tuple({*settings.guided_heads, *base.settings.guided_heads}),
+        )
+    watched = recipe.watched or _typical(run.pairs(runs.VALIDATION_FILE))
+    recipe = replace(
+        recipe,
+        preset=preset,
+        watched=watched,
+        pairs=kept,
+        dropped=dict(dropped),
+        unigram_loss=unigram_loss,
+    )
+    run.write_json(runs.RECIPE_FILE, recipe)
+    run.write_description(settings, *tokenizers, _card(recipe, settings))
+    (run.path / runs.INPUTS_FILE).unlink()
+
+
+def _write_parts(
+    run: Run,
+    pairs: Iterable[Pair],
+    validation: set[int],
+    tokenizers: Tokenizers,
+    preset: Preset,
+    dropped: Counter[str],
+) -> tuple[int, list[int], float]:
+    """Returns the number of training pairs, each side's longest, and a unigram model's loss."""
+    counts = np.zeros((2, len(tokenizers[1])))  # target tokens in training and in validation
+    kept, longest = [0, 0], [1, 1]
+    with run.replacing(runs.TRAIN_FILE) as train, run.replacing(runs.VALIDATION_FILE) as held:
+        for source, target in pairs:
+            ids = tokenizers[0].ids(source), tokenizers[1].ids(target)
+            lengths = [len(side) - 1 for side in ids]
+            if reason := misfit(lengths[0], lengths[1], preset):
+                dropped[reason] += 1
+                continue
+            part = int(fingerprint(source) in validation)
+            (train, held)[part].write(f"{source}\t{target}\n".encode())
+            np.add.at(counts[part], ids[1], 1)
+            kept[part] += 1
+            longest = list(map(max, longest, lengths))
+        if not all(kept):
+            raise NazarError(f"Too few pairs are left to train on. {describe_dropped(dropped)}")
+    chances = (counts[0] + 1) / (counts[0] + 1).sum()
+    return kept[0], longest, -math.fsum(counts[1] * np.log(chances)) / float(counts[1].sum())
+
+
+def _described(side: SideSettings, texts: list[str], longest: int) -> SideSettings:
+    """A script tells Arabic and Hindi; Latin letters tell no language."""
+    counts = word_counts(" ".join(texts))
+    likeliest = max(counts, key=counts.__getitem__)
+    guess = likeliest if counts[likeliest] and likeliest != "en" else "und"
+    return replace(
+        side, longest=longest, language=guess if side.language == "und" else side.language
+    )
+
+
+def _typical(pairs: Iterable[Pair]) -> str:
+    """A source that is a little longer than most, so that its heatmap has something to show."""
+    sources = sorted((source for source, _ in pairs), key=len)
+    return sources[2 * len(sources) // 3]
+
+
+def _card(recipe: Recipe, settings: ModelSettings) -> str:
+    start = f"the weights of `{recipe.fine_tunes}`" if recipe.fine_tunes else "new weights"
+    guided = "The last layer's first head was" if settings.guided_heads else "No head was"
+    return (
+        f"Trained by Nazar from {start} with the preset `{recipe.preset_name}`, on "
+        f"{recipe.pairs:,} pairs of `{recipe.corpus}`. {guided} guided towards word alignments. "
+        "The corpus's licence applies to it.\n"
+    )

@@ -1,0 +1,164 @@
+"""The training loop: steps, evaluations, checkpoints, and when to stop."""
+
+import math
+import time
+from collections.abc import Callable
+from contextlib import nullcontext
+
+import keras
+import msgspec
+import numpy as np
+import safetensors.numpy
+from msgspec.structs import replace
+
+from nmt.errors import NazarError
+from nmt.networks.base import Network
+from nmt.networks.build import build_network
+from nmt.store import runs
+from nmt.store.devices import Device
+from nmt.store.folder import SETTINGS_FILE
+from nmt.store.runs import Point, Run, Status
+from nmt.store.weights import unpack
+from nmt.training.batches import Examples
+from nmt.training.evaluation import Evaluator
+from nmt.training.learner import Learner
+
+CHECKPOINT_SECONDS = 20.0
+REPORT_SECONDS = 0.5
+
+
+def next_evaluation(step: int) -> int:
+    """Evaluations are close together at first, while attention forms. No clock decides them, so a
+    seed gives the same model however often the run is stopped."""
+    due = 0
+    while due <= step:
+        due += min(max(10, due // 4), max(100, due // 20))
+    return due
+
+
+class Trainer:
+    def __init__(
+        self,
+        run: Run,
+        device: Device,
+        report: Callable[[Status], None],
+        stopping: Callable[[], bool],
+    ) -> None:
+        self.run, self.device, self.report, self.stopping = run, device, report, stopping
+        self.settings = settings = run.recipe().preset.training
+        guided = (run.path / runs.LINKS_FILE).open() if settings.guidance else nullcontext()
+        with guided as links:
+            pairs = run.pairs(runs.TRAIN_FILE)
+            self.examples = Examples(pairs, run.source, run.target, settings, links, device.xla)
+        self.steps = settings.epochs * self.examples.steps_per_epoch
+        self.evaluator = Evaluator(run)
+        self.learner = Learner(self._network(), settings, device.xla)
+
+        self.step, self.earlier_seconds = 0, 0.0
+        if (run.path / runs.CHECKPOINT_FILE).is_file():
+            state = run.read(runs.CHECKPOINT_FILE, safetensors.numpy.load)
+            self.learner.import_state(state)
+            self.step, self.earlier_seconds = int(state["step"]), float(state["seconds"])
+        self.history = [point for point in run.history() if point.step <= self.step]
+        self.began = self.reported = time.monotonic()
+        self.save_at = self.began + CHECKPOINT_SECONDS
+        self.pace_from: tuple[int, float] | None = None
+
+    def train(self) -> Status:
+        """Go on to the last step, to early stopping, or until asked to stop."""
+        if not self.history:
+            self._evaluate(None)
+            self._save()
+        while self.step < self.steps and not self._stale() and not self.stopping():
+            due = min(next_evaluation(self.step), self.steps)
+            loss = self.learner.learn(self.examples.stream(self.step), self._stepper(due))
+            if not math.isfinite(loss):
+                raise NazarError(
+                    "The loss is no longer a number. The model keeps its last good weights. Start "
+                    "a run with a lower rate, a longer warm-up or clipping."
+                )
+            if self.step == due:
+                self._evaluate(loss)
+            if time.monotonic() >= self.save_at:
+                self._save()
+        self._save()
+        if self.step >= self.steps:
+            return Status("finished", "All epochs are done.", self.step, self.steps)
+        if self._stale():
+            message = f"Stopped early: no better on validation for {self.settings.patience} epochs."
+            return Status("finished", message, self.step, self.steps)
+        if self.history[-1].kept:  # still improving, so the newest weights are the best guess
+            self.run.write_weights(self.learner.network.export_weights())
+        return Status("stopped", "Stopped. The work is kept.", self.step, self.steps)
+
+    def _network(self) -> Network:
+        """At the device's precision, with the weights that step 0 starts from."""
+        run = self.run
+        keras.utils.set_random_seed(self.settings.seed)
+        keras.config.set_dtype_policy(self.device.precision)
+        try:
+            network = build_network(run.settings.network, len(run.source), len(run.target))
+        finally:
+            keras.config.set_dtype_policy("float32")
+        if run.has_model:
+            network.import_weights(run.weights())
+        elif (run.path / runs.VECTORS_FILE).is_file():
+            weights = dict(network.export_weights())
+            for name, table in run.read(runs.VECTORS_FILE, unpack).items():
+                known = table.any(1, keepdims=True)
+                scaled = table * weights[name].std() / table[known[:, 0]].std()
+                weights[name] = np.where(known, scaled, weights[name])
+            network.import_weights(weights)
+        return network
+
+    def _stepper(self, due: int) -> Callable[[], bool]:
+        def go_on() -> bool:
+            self.step += 1
+            now = time.monotonic()
+            self.pace_from = self.pace_from or (self.step, now)  # after the first compilation
+            if now >= self.reported + REPORT_SECONDS:
+                self.reported = now
+                steps, seconds = self.step - self.pace_from[0], now - self.pace_from[1]
+                left = (self.steps - self.step) * seconds / steps if steps else None
+                self.report(Status("training", self.device.name, self.step, self.steps, left))
+            return self.step < due and now < self.save_at and not self.stopping()
+
+        return go_on
+
+    def _seconds(self) -> float:
+        return self.earlier_seconds + time.monotonic() - self.began
+
+    def _evaluate(self, train_loss: float | None) -> None:
+        weights = self.learner.network.export_weights()
+        epoch = self.step / self.examples.steps_per_epoch
+        point = self.evaluator.measure(weights, self.step, epoch, self._seconds(), train_loss)
+        if math.isfinite(point.loss):
+            point = replace(point, kept=self._improves(point))
+            self.history.append(point)
+        if point.kept:
+            self.run.write_weights(weights)
+            scores = {"validation": {"bleu": round(point.bleu, 1), "chrf": round(point.chrf, 1)}}
+            settings = replace(self.run.settings, default_head=self.evaluator.head, scores=scores)
+            self.run.write_json(SETTINGS_FILE, settings)
+        self.run.write(runs.HISTORY_FILE, msgspec.json.encode(self.history))
+
+    def _improves(self, point: Point) -> bool:
+        """Translations go on improving after the loss has turned; chrF says nothing of a chat."""
+        if not self.settings.patience or all(point.loss < p.loss for p in self.history):
+            return True
+        return self.run.settings.task != "chat" and all(point.chrf > p.chrf for p in self.history)
+
+    def _stale(self) -> bool:
+        best = max((point.step for point in self.history if point.kept), default=0)
+        patience = self.settings.patience * self.examples.steps_per_epoch
+        # A tiny corpus has epochs of a step or two, which say nothing yet.
+        return bool(patience) and self.history[-1].step - best >= max(patience, 100)
+
+    def _save(self) -> None:
+        began = time.monotonic()
+        position = {"step": np.array(self.step), "seconds": np.array(self._seconds())}
+        self.run.write(
+            runs.CHECKPOINT_FILE, safetensors.numpy.save(self.learner.export_state() | position)
+        )
+        now = time.monotonic()
+        self.save_at = now + max(CHECKPOINT_SECONDS, 25 * (now - began))
