@@ -8,7 +8,12 @@ from nmt.ui.tasks import TASKS
 
 def main() -> None:
     chrome.draw()
-    st.navigation([task.page() for task in TASKS], position="top").run()
+    pages = [task.page() for task in TASKS] + [
+        st.Page("pages/compare.py", title="Compare"),
+        st.Page("pages/train.py", title="Train"),
+        st.Page("pages/your_models.py", title="Your models"),
+    ]
+    st.navigation(pages, position="top").run()
 
 
 # Given a function, Streamlit does not run `pages/` by itself on a cold deep link.

@@ -13,7 +13,8 @@ def isolate(*, training: bool = False) -> None:
     Keras imports pandas if it can, and pandas imports PyArrow, which hangs beside TensorFlow on
     macOS (tensorflow#98563). Leaving out the others that Keras probes for shortens the start.
     """
-    for name in ("pyarrow", "pandas", "matplotlib", "sklearn", "IPython"):
+    unused = {"pyarrow", "pandas", "matplotlib", "sklearn", "IPython", "jax"}
+    for name in unused - {os.environ.get("KERAS_BACKEND")}:
         sys.modules.setdefault(name, None)  # type: ignore[arg-type]
     if not training:
         os.environ.update(CUDA_VISIBLE_DEVICES="-1", JAX_PLATFORMS="cpu")

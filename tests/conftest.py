@@ -1,4 +1,5 @@
 import lzma
+import os
 from functools import cache
 from pathlib import Path
 
@@ -15,6 +16,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 CORPORA = Path(__file__).resolve().parents[2] / "shared" / "corpora"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test touches the real data directory."""
+    monkeypatch.setitem(os.environ, "NAZAR_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
 
 
 @pytest.fixture(scope="session")

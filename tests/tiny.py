@@ -3,6 +3,8 @@
 import keras
 from msgspec.structs import replace
 
+from nmt.corpora.order import Inputs, create_run
+from nmt.corpora.readers import Corpus
 from nmt.inference.model import Model
 from nmt.networks.build import build_network
 from nmt.store.folder import ModelFolder
@@ -44,3 +46,18 @@ def save(model, path):
     folder.write_description(model.settings, model.source, model.target, "A test model.")
     folder.write_weights(model.network.export_weights())
     return path
+
+
+def corpus_file(folder, pairs=PAIRS):
+    path = folder / "pairs.tsv"
+    path.write_text("".join(f"{source}\t{target}\n" for source, target in pairs), "utf-8")
+    return path
+
+
+def new_run(folder, preset, changes=(), name="run", **inputs):
+    """A run of a shrunk preset on PAIRS."""
+    network = preset.network if inputs.get("base") else shrunk(preset.network, 32)
+    fast = {"training.rate": 0.01, "training.warmup": 5, "training.patience": 0}
+    preset = replace(preset, network=network).changed(fast | dict(changes))
+    inputs = Inputs(Corpus((str(corpus_file(folder)),)), **inputs)
+    return create_run(folder / name, inputs, "test", preset)

@@ -8,7 +8,7 @@ import { Lines } from "./lines.js";
 const HELP = "Point at a word or a cell. A click pins it, and the arrow keys move it.";
 const SIDE_BY_SIDE = 640;
 // The part of the window's height that the page needs above and below the figure.
-const PAGE_CHROME = 235;
+const PAGE_CHROME = 285;
 
 function load(tag, attribute, path, more) {
   return new Promise((onload, onerror) => {
@@ -23,6 +23,8 @@ const ready = Promise.all([
   ...["", " Arabic", " Devanagari"].map((script) => document.fonts.load(`1em "Noto Sans${script}"`)),
 ]);
 
+const figures = new Set();
+
 class Figure {
   constructor(data) {
     this.data = data;
@@ -34,6 +36,7 @@ class Figure {
     const target = sentence(data.target, "row", "nz-target");
     this.sentences = element("div", "nz-sentences", source, target);
     this.views = element("div", "nz-views", this.heatmap.node, this.lines.node);
+    this.lines.node.hidden = data.compact;
     this.readout = Object.assign(element("div", "nz-readout", HELP), { ariaLive: "polite" });
     this.scale = element("i");
     const legend = element("div", "nz-legend", "attention 0", this.scale, "100%");
@@ -63,18 +66,21 @@ class Figure {
       else if (this.views.clientWidth !== this.width) this.draw();
     });
     this.resizes.observe(this.node);
+    figures.add(this);
   }
 
   async draw() {
     const width = (this.width = this.views.clientWidth);
     if (!width) return;
-    const height = Math.max(260, innerHeight - PAGE_CHROME - this.sentences.offsetHeight - 50);
-    const beside = width >= SIDE_BY_SIDE;
+    const { reserved, compact } = this.data;
+    const height = Math.max(260, innerHeight - PAGE_CHROME - reserved - this.sentences.offsetHeight);
+    const beside = width >= SIDE_BY_SIDE && !compact;
     const linesWidth = beside ? clamp(width * 0.28, 230, 420) : Math.min(width, 420);
     const taken = this.heatmap.layOut(beside ? width - linesWidth - 32 : width, height);
     const words = Math.max(this.lines.columns.length, this.lines.rows.length);
     const roomy = Math.min(height, 26 * words);
-    this.lines.layOut(linesWidth, Math.max(beside ? taken.height : 0, roomy), Math.max(taken.font, 14));
+    const least = Math.max(beside ? taken.height : 0, roomy);
+    if (!compact) this.lines.layOut(linesWidth, least, Math.max(taken.font, 14));
     const dark = getComputedStyle(this.node).colorScheme === "dark";
     const colours = this.data.scales[dark ? "dark" : "light"];
     this.scale.style.background = `linear-gradient(to right, ${colours})`;
@@ -94,6 +100,19 @@ class Figure {
     if (same(focus, this.hovered)) return;
     this.hovered = focus;
     this.light();
+    if (this.data.compact) this.share(focus);
+  }
+
+  // Lights the same source word in the other figures of the same sentence.
+  share(focus) {
+    const { column } = strengths(this.data, focus);
+    const shared = focus && { row: null, column: column.indexOf(Math.max(...column)) };
+    const words = ({ data }) => JSON.stringify(data.source.runs);
+    for (const other of figures) {
+      if (other === this || words(other) !== words(this) || same(shared, other.hovered)) continue;
+      other.hovered = shared;
+      other.light();
+    }
   }
 
   pin(focus) {
@@ -119,6 +138,7 @@ class Figure {
   }
 
   dispose() {
+    figures.delete(this);
     this.resizes.disconnect();
     Plotly.purge(this.heatmap.plot);
     this.node.remove();

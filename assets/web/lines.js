@@ -8,6 +8,7 @@ const shape = (tag) => document.createElementNS("http://www.w3.org/2000/svg", ta
 export class Lines {
   constructor(data) {
     this.data = data;
+    this.paths = [];
     this.columns = labels(data.source, "column");
     this.rows = labels(data.target, "row");
     this.all = shape("g");

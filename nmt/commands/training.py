@@ -10,7 +10,7 @@ import sys
 import threading
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Never
 
 from nmt.errors import NazarError
 from nmt.isolation import isolate
@@ -97,8 +97,8 @@ def _new_run(arguments: argparse.Namespace) -> Run:
                 bar.update(done - bar.n)
 
             paths = (str(download(paths[0], progress)),)
-    columns = tuple(filter(None, map(str.strip, arguments.columns.split(","))))
-    inputs = Inputs(Corpus(paths, arguments.swap, columns), arguments.fine_tune, arguments.vectors)
+    corpus = Corpus.of(paths, arguments.swap, arguments.columns)
+    inputs = Inputs(corpus, arguments.fine_tune, arguments.vectors)
     out = Path(arguments.out or run_path(f"{name}-{time.strftime('%Y%m%d-%H%M%S')}"))
     return create_run(out, inputs, name, preset, arguments.watch)
 
@@ -118,7 +118,7 @@ def _follow(run: Run, epochs: int | None) -> None:
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, interrupted)
-    bars: list[tqdm[None]] = []  # type: ignore[type-var]
+    bars: list[tqdm[Never]] = []
     said: set[str] = set()
 
     def show(status: Status) -> None:

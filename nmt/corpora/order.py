@@ -1,5 +1,6 @@
 """Asking for a run: the one entry that the page and the command share."""
 
+import shutil
 from pathlib import Path
 
 import msgspec
@@ -10,7 +11,7 @@ from nmt.errors import NazarError
 from nmt.limits import check_text
 from nmt.store.catalogue import catalogue, find
 from nmt.store.presets import Preset, check_fits
-from nmt.store.runs import Recipe, Run
+from nmt.store.runs import UPLOADS_FOLDER, Recipe, Run
 from nmt.store.settings import FORMAT
 
 
@@ -23,25 +24,37 @@ class Inputs(msgspec.Struct, frozen=True):
 
 
 def create_run(
-    path: Path, inputs: Inputs, preset_name: str, preset: Preset, watched: str = ""
+    path: Path,
+    inputs: Inputs,
+    preset_name: str,
+    preset: Preset,
+    watched: str = "",
+    copy: bool = False,
 ) -> Run:
-    """A new run folder, ready for `nmt.training.job.train`."""
+    """A new run folder for `nmt.training.job.train`. `copy` takes in files that may not last."""
     check_text(watched)
     if inputs.base and inputs.vectors:
         raise NazarError("A model that is fine-tuned keeps its own vectors.")
-
-    def absolute(path: str) -> str:
-        return str(Path(path).expanduser().resolve()) if path else ""
-
-    corpus = inputs.corpus
-    names = " and ".join(Path(path).name for path in corpus.paths) + ", swapped" * corpus.swap
-    if not corpus.generated:
-        corpus = replace(corpus, paths=tuple(map(absolute, corpus.paths)))
     base = ""
     if inputs.base:
         model = find(inputs.base)
         check_fits(preset, model.settings)
         base = str(model.path)
+
+    corpus = inputs.corpus
+    originals = [Path(each).expanduser().resolve() for each in corpus.paths]
+    inside = path.expanduser().resolve() / UPLOADS_FOLDER
+    files = [inside / str(i) / file.name for i, file in enumerate(originals)] if copy else originals
+    if not corpus.generated:
+        corpus = replace(corpus, paths=tuple(map(str, files)))
+    vectors = inputs.vectors and str(Path(inputs.vectors).expanduser().resolve())
+
+    names = " and ".join(file.name for file in files) + ", swapped" * corpus.swap
     base_name = inputs.base if inputs.base in catalogue() else Path(base).name
-    recipe = Recipe(FORMAT, preset_name, preset, names, watched, base_name)
-    return Run.create(path, recipe, Inputs(corpus, base, absolute(inputs.vectors)))
+    recipe = Recipe(FORMAT, preset_name, preset, names, watched.strip(), base_name)
+    run = Run.create(path, recipe, Inputs(corpus, base, vectors))
+    for original, file in zip(originals, files, strict=True):
+        if file != original:
+            file.parent.mkdir(parents=True)
+            shutil.copyfile(original, file)
+    return run

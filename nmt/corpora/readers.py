@@ -30,6 +30,11 @@ class Corpus(msgspec.Struct, frozen=True):
     swap: bool = False
     columns: tuple[str, ...] = ()
 
+    @classmethod
+    def of(cls, paths: Sequence[str], swap: bool, columns: str) -> "Corpus":
+        """`columns` is as a person types it: "1,2" or "Arabic, English"."""
+        return cls(tuple(paths), swap, tuple(filter(None, map(str.strip, columns.split(",")))))
+
     @property
     def generated(self) -> bool:
         return len(self.paths) == 1 and self.paths[0] in TASKS

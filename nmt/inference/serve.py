@@ -8,13 +8,12 @@ import pickle
 import signal
 import sys
 import traceback
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from nmt.errors import NazarError
 from nmt.isolation import isolate, quietly
-from nmt.store.folder import WEIGHTS_FILE, ModelFolder
+from nmt.store.folder import ModelFolder
 
 KEPT_MODELS = 12
 
@@ -27,14 +26,19 @@ def main() -> None:
     with quietly():
         from nmt.inference.model import Model
 
-    @lru_cache(maxsize=KEPT_MODELS)
-    def load(folder: Path, version: int) -> Model:
-        return Model.load(ModelFolder(folder))
+    models: dict[Path, tuple[int, Model]] = {}
+
+    def load(folder: ModelFolder) -> Model:
+        """Keeps the latest version of the models used most recently."""
+        version, kept = folder.version(), models.pop(folder.path, None)
+        models[folder.path] = kept if kept and kept[0] == version else (version, Model.load(folder))
+        if len(models) > KEPT_MODELS:
+            del models[next(iter(models))]
+        return models[folder.path][1]
 
     def answer(folder: Path, text: str, **options: Any) -> object:
         try:
-            version = (folder / WEIGHTS_FILE).stat().st_mtime_ns
-            return load(folder, version).translate(text, **options).sentences
+            return load(ModelFolder(folder)).translate(text, **options).sentences
         except NazarError as error:
             return error
         except Exception:

@@ -41,18 +41,16 @@ class Device(msgspec.Struct, frozen=True):
 def missing_gpu(jax: bool) -> str:
     """Why the back end sees no GPU, and what mends it."""
     if platform.system() == "Darwin":
-        return "macOS has no CUDA build. For a GPU, run `nmt train` on Google Colab or on Linux."
+        return "macOS has no CUDA build. For a GPU, run nmt train on Google Colab or on Linux."
     if platform.system() == "Windows":
         return "Native Windows has no CUDA build. For a GPU, install Nazar in WSL2 or on Colab."
     card = _ask_driver("name")
     if not card:
-        return (
-            "No NVIDIA card answers. If there is one, install its driver; `nvidia-smi` checks it."
-        )
+        return "No NVIDIA card answers. If there is one, install its driver; nvidia-smi checks it."
     if os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1"):
         return f"CUDA_VISIBLE_DEVICES hides the {card}. Unset it and start again."
     package = "jax[cuda12]" if jax else "tensorflow[and-cuda]"
-    return f"The {card} is there, but the CUDA libraries are not. Run: `pip install '{package}'`"
+    return f"The {card} is there, but the CUDA libraries are not. Run: pip install '{package}'"
 
 
 def _ask_driver(field: str) -> str:

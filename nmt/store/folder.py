@@ -44,6 +44,11 @@ class ModelFolder:
     def target(self) -> Tokenizer:
         return self._tokenizer("target", self.settings.target)
 
+    def version(self) -> int:
+        """Changes when the weights do, as they will while a run trains. 0 if there are none."""
+        path = self.path / WEIGHTS_FILE
+        return path.stat().st_mtime_ns if path.is_file() else 0
+
     def card(self) -> str:
         return self.read(CARD_FILE, bytes.decode)
 

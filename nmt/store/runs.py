@@ -24,6 +24,7 @@ CHECKPOINT_FILE, LINKS_FILE, VECTORS_FILE = (
 )
 TRAIN_FILE, VALIDATION_FILE = "train.tsv", "validation.tsv"
 INPUTS_FILE, STOP_FILE, LOG_FILE = "inputs.json", "stop", "log.txt"
+UPLOADS_FOLDER = "uploads"
 
 ACTIVE = ("preparing", "waiting", "training")
 
@@ -84,7 +85,7 @@ class Run(ModelFolder):
 
     @classmethod
     def create(cls, path: Path, recipe: Recipe, inputs: object) -> "Run":
-        """Claim a folder that is new or empty. `inputs` says where the corpus is until it is read."""
+        """Claim a new or empty folder. `inputs` says where the corpus is until it is read."""
         path = path.expanduser().resolve()
         if path.is_relative_to(app_path("assets")):
             raise NazarError("A run cannot be put among the shipped models.")

@@ -58,8 +58,8 @@ class Examples:
         self.columns = {"source": Rows(len(source)), "target": Rows(len(target))}
         if links is not None:
             self.columns |= {"source_words": Rows(0), "target_words": Rows(0)}
-        for (a, b), line in zip(pairs, links or repeat(None), strict=False):
-            if line is None:
+        for (a, b), line in zip(pairs, links or repeat(""), strict=False):
+            if links is None:
                 rows = [source.ids(a), target.ids(b)]
             else:
                 sides = source.encode(a), target.encode(b)

@@ -47,11 +47,10 @@ class Evaluator:
         loss, right, tokens = np.sum([self._totals(batch)["totals"] for batch in self._batches], 0)
         watched, *results = self.model.translate([self.watched, *self._sources], beam=1)
         outputs = [result.text for result in results]
-        shown = watched.sentences[0]
         attention = None
-        if shown.attention is not None:
+        if watched.attention is not None:
             self.head = self.head if self.settings.guided_heads else _most_readable(results)
-            attention = np.nan_to_num(shown.attention[self.head].astype(float)).round(3).tolist()
+            attention = np.nan_to_num(watched.attention[self.head].astype(float)).round(3).tolist()
         return Point(
             step,
             round(epoch, 3),
@@ -62,7 +61,7 @@ class Evaluator:
             exact=float(np.mean([a == b for a, b in zip(outputs, self._references, strict=True)])),
             bleu=self._bleu.corpus_score(outputs, None).score,
             chrf=self._chrf.corpus_score(outputs, None).score,
-            output=shown.target.ids,
+            output=watched.target.ids,
             attention=attention,
         )
 

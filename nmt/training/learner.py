@@ -116,7 +116,7 @@ class Learner(keras.Model):
             variable.assign(state[name])
 
     def _beside_weights(self) -> dict[str, keras.Variable]:
-        optimizer = getattr(self.optimizer, "inner_optimizer", self.optimizer)
+        optimizer: Any = getattr(self.optimizer, "inner_optimizer", self.optimizer)
         groups = {"optimizer": optimizer.variables, "random": self.network.non_trainable_variables}
         return {f"{name}.{i}": v for name, group in groups.items() for i, v in enumerate(group)}
 

@@ -1,6 +1,7 @@
 """A run's first stage: copy and split the corpus, and learn the tokenizers."""
 
 import math
+import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
@@ -16,6 +17,7 @@ from nmt.corpora.survey import describe_dropped
 from nmt.corpora.vectors import read_vectors, vector_width
 from nmt.corpora.vocabulary import Tokenizers, corrected_pairs, learn_tokenizers, misfit
 from nmt.errors import NazarError
+from nmt.limits import check_sentence
 from nmt.store import runs
 from nmt.store.catalogue import find
 from nmt.store.presets import Preset
@@ -24,6 +26,7 @@ from nmt.store.settings import FORMAT, ModelSettings, SideSettings
 from nmt.store.sizes import size_of
 from nmt.store.weights import pack
 from nmt.text.scripts import word_counts
+from nmt.text.sentences import split_sentences
 from nmt.training.guidance import write_links
 
 Watch = Callable[[Iterable[Pair]], Iterator[Pair]]
@@ -92,6 +95,9 @@ def prepare(run: Run, watch: Watch) -> None:
             guided_heads=tuple({*settings.guided_heads, *base.settings.guided_heads}),
         )
     watched = recipe.watched or _typical(run.pairs(runs.VALIDATION_FILE))
+    if settings.task == "translation":
+        watched = split_sentences(watched)[0]
+    check_sentence(watched, len(tokenizers[0].ids(watched)))
     recipe = replace(
         recipe,
         preset=preset,
@@ -103,6 +109,7 @@ def prepare(run: Run, watch: Watch) -> None:
     run.write_json(runs.RECIPE_FILE, recipe)
     run.write_description(settings, *tokenizers, _card(recipe, settings))
     (run.path / runs.INPUTS_FILE).unlink()
+    shutil.rmtree(run.path / runs.UPLOADS_FOLDER, ignore_errors=True)
 
 
 def _write_parts(

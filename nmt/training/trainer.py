@@ -105,9 +105,9 @@ class Trainer:
         elif (run.path / runs.VECTORS_FILE).is_file():
             weights = dict(network.export_weights())
             for name, table in run.read(runs.VECTORS_FILE, unpack).items():
-                known = table.any(1, keepdims=True)
-                scaled = table * weights[name].std() / table[known[:, 0]].std()
-                weights[name] = np.where(known, scaled, weights[name])
+                known = np.count_nonzero(table, 1) > 0
+                scaled = table * weights[name].std() / table[known].std()
+                weights[name] = np.where(known[:, None], scaled, weights[name])
             network.import_weights(weights)
         return network
 

@@ -5,6 +5,7 @@ import streamlit as st
 from nmt.figures.diagram import diagram, left_out_note
 from nmt.results.translation import Translation
 from nmt.results.view import WordView
+from nmt.store.settings import ModelSettings
 from nmt.ui.chrome import say
 from nmt.ui.controls import Choice
 
@@ -16,27 +17,35 @@ export default async ({ data, parentElement }) => {
 """
 
 
-def show_attention(result: Translation, choice: Choice, key: str) -> None:
+def draw_view(
+    view: WordView, settings: ModelSettings, key: str, reserved: int = 0, compact: bool = False
+) -> None:
+    """`reserved` is how many more pixels of the window's height this page needs than a translation
+    page. A `compact` figure has no lines, and shares its hovering with its like."""
+    data = diagram(view, settings.source.language, settings.target.language)
+    component = st.components.v2.component("nazar_attention", js=_LOADER, isolate_styles=False)
+    component(data=data | {"reserved": reserved, "compact": compact}, key=key)
+
+
+def show_attention(result: Translation, choice: Choice, key: str, compact: bool = False) -> None:
     settings = choice.folder.settings
-    languages = settings.source.language, settings.target.language
     view = None
     if result.attention is not None:
         view = result.words(choice.layer, choice.head, unit=choice.unit, end=choice.end)
     if view is None or not view.weights.size:
-        say(result.text, "translation", languages[1])
+        say(result.text, "translation", settings.target.language)
         reason = "This model has no attention" if view is None else "The model wrote nothing"
         say(f"{reason}, so there is no heatmap.", "note")
         return
-    component = st.components.v2.component("nazar_attention", js=_LOADER, isolate_styles=False)
-    component(data=diagram(view, *languages), key=key)
+    draw_view(view, settings, key, reserved=110 if compact else 0, compact=compact)
     with st.container(horizontal=True, vertical_alignment="center", key=f"{key}-notes"):
         say(" ".join(_notes(result, view, choice)), "note")
-        if choice.guided:
+        if choice.unguided() != choice and not compact:
             st.button(
                 "Show an unguided head",
                 type="tertiary",
                 key=f"{key}-unguided",
-                on_click=choice.show_unguided_head,
+                on_click=choice.unguided().select,
             )
 
 

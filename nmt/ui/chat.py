@@ -16,6 +16,7 @@ from nmt.ui.attention import show_attention
 from nmt.ui.chrome import say
 from nmt.ui.controls import Choice, choose, model_card
 from nmt.ui.tasks import Task, other_language, point_elsewhere
+from nmt.ui.typing_box import example_chips
 
 TEMPERATURE, HIGHEST_TEMPERATURE = 0.6, 1.2
 TRIES_FOR_ANOTHER = 5
@@ -53,6 +54,7 @@ class Conversation:
         except NazarError as error:
             turn.error, turn.wants_reply = str(error), False
         self.turns = [*self.turns, turn][-KEPT_TURNS:]
+        self.shown = turn
 
     def show(self, turn: Turn, again: bool = False) -> None:
         self.shown = turn
@@ -60,7 +62,9 @@ class Conversation:
 
 
 def chat_page(task: Task) -> None:
-    conversation: Conversation = st.session_state.setdefault("conversation", Conversation())
+    conversation: Conversation = st.session_state.setdefault(
+        f"conversation {task.name}", Conversation()
+    )
     left, right = st.columns([2, 3], gap="medium")
     with left:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
@@ -85,15 +89,7 @@ def chat_page(task: Task) -> None:
                 choice = choose(task)
         history = st.container(key="history", height=500, autoscroll=True)
         typed = st.chat_input("Say something in English")
-        st.pills(
-            "Examples",
-            task.examples,
-            key="opener",
-            on_change=_take_example,
-            args=(conversation,),
-            label_visibility="collapsed",
-            wrap=False,
-        )
+        example_chips(task.examples, lambda text: conversation.add(text, correct=False))
     if typed and choice.folder.source.normaliser(typed):
         conversation.add(typed, correct)
     with history:
@@ -110,21 +106,15 @@ def chat_page(task: Task) -> None:
             with st.chat_message("assistant"):
                 if turn.wants_reply:
                     _answer(turn, choice, temperature)
-                    conversation.show(turn)
                 _draw_reply(conversation, turn, index)
     with right:
         shown = conversation.shown
         if shown and shown.reply:
-            choice_then = choice if shown.model == choice.name else choice.for_model(shown.model)
+            choice_then = choice.for_model(shown.model, task.models[shown.model])
             show_attention(shown.reply, choice_then, key="reply")
         else:
             say("The words that the model looks at while it replies will appear here.", "prompt")
         model_card(choice)
-
-
-def _take_example(conversation: Conversation) -> None:
-    conversation.add(st.session_state["opener"], correct=False)
-    st.session_state["opener"] = None
 
 
 def _answer(turn: Turn, choice: Choice, temperature: float) -> None:

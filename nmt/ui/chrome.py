@@ -1,7 +1,12 @@
 """What every page has: the title, the logo, the styles, and plain-text messages."""
 
 import html
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from urllib.parse import urlsplit
 
+import plotly.graph_objects as go
+import regex
 import streamlit as st
 
 from nmt.errors import NazarError
@@ -19,9 +24,61 @@ def draw() -> None:
 def say(text: str, style: str, language: str | None = None) -> None:
     """Show `text` literally, with the class `nz-STYLE`. Streamlit's own calls read Markdown."""
     attributes = f'class="nz-{style}" dir="{direction(text)}"'
-    attributes += f' lang="{language}"' if language else ""
+    attributes += f' lang="{html.escape(language)}"' if language else ""
     attributes += ' role="alert"' if style == "error" else ""
     st.html(f"<p {attributes}>{html.escape(text)}</p>")
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """A small table of literal text, each cell in its own direction."""
+
+    def line(cells: Sequence[str], tag: str) -> str:
+        inner = (f'<{tag} dir="{direction(cell)}">{html.escape(cell)}</{tag}>' for cell in cells)
+        return f"<tr>{''.join(inner)}</tr>"
+
+    body = "".join(line(row, "td") for row in rows)
+    st.html(f'<table class="nz-table">{line(header, "th")}{body}</table>')
+
+
+def unmarked(text: str) -> str:
+    """`text` for a widget's label, which is always read as Markdown.
+
+    Streamlit finds links, icons and emoji codes after unescaping, so a word joiner breaks those.
+    """
+    broken = regex.sub(r"(?<=[:@<-]|www)(?=\S)", "\u2060", text)
+    return regex.sub(r"[[:punct:]]", lambda m: "\\" * m[0].isascii() + m[0], broken)
+
+
+def chart(figure: go.Figure, key: str) -> None:
+    st.plotly_chart(figure, key=key, config={"displayModeBar": False})
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 1.5 * size:
+            return f"{seconds / size:.0f} {unit}"
+    return f"{max(5, 5 * round(seconds / 5))} seconds"
+
+
+def is_local() -> bool:
+    """Whether the visitor is at this machine, and not behind a proxy that is."""
+    headers = st.context.headers
+    forwarded = any(
+        name.lower().startswith(("forwarded", "x-forwarded", "x-real-ip", "via"))
+        for name in headers
+    )
+    host = urlsplit(f"//{headers.get('Host', '')}").hostname
+    local = (None, "localhost", "127.0.0.1", "::1")
+    return not forwarded and host is not None and host in local and st.context.ip_address in local
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Show a NazarError where it arose, and go on with the rest of the page."""
+    try:
+        yield
+    except NazarError as error:
+        say(str(error), "error")
 
 
 def on_error(error: Exception) -> bool:

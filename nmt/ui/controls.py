@@ -1,12 +1,11 @@
 """The choice of model and of view, shared by the pages."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from nmt.store.catalogue import catalogue, models_for
 from nmt.store.folder import ModelFolder
-from nmt.ui.chrome import say
+from nmt.ui.chrome import say, unmarked
 from nmt.ui.tasks import Task
 
 SCORE_NAMES = {"bleu": "BLEU", "chrf": "chrF", "aer": "alignment error rate"}
@@ -27,25 +26,29 @@ class Choice:
     def guided(self) -> bool:
         return (self.layer, self.head) in self.folder.settings.guided_heads
 
-    def for_model(self, name: str) -> "Choice":
+    def for_model(self, name: str, folder: ModelFolder) -> "Choice":
         """The same labels on another model, at that model's default head."""
-        folder = catalogue()[name]
+        if name == self.name:
+            return self
         return Choice(name, folder, *folder.settings.default_head, self.unit, self.end)
 
-    def show_unguided_head(self) -> None:
-        """A callback that moves to the next head that was left to learn by itself."""
-        settings = self.folder.settings
-        layers, heads = settings.network.attention_shape
-        for step in range(layers * heads):
-            layer, head = divmod((self.layer * heads + self.head + step) % (layers * heads), heads)
-            if (layer, head) not in settings.guided_heads:
-                st.session_state.update({f"Layer {self.name}": layer, f"Head {self.name}": head})
-                return
+    def unguided(self) -> "Choice":
+        """The same at the next head that was left to learn by itself, if there is one."""
+        layers, heads = self.folder.settings.network.attention_shape
+        places = (
+            (self.layer * heads + self.head + n) % (layers * heads) for n in range(layers * heads)
+        )
+        others = (replace(self, layer=place // heads, head=place % heads) for place in places)
+        return next((other for other in others if not other.guided), self)
+
+    def select(self) -> None:
+        """A callback that sets the page's controls to this layer and head."""
+        st.session_state.update({f"Layer {self.name}": self.layer, f"Head {self.name}": self.head})
 
 
 def choose(task: Task) -> Choice:
-    name = st.selectbox("Model", models_for(task.name), key=f"model {task.name}")
-    folder = catalogue()[name]
+    name = st.selectbox("Model", task.models, key=f"model {task.name}")
+    folder = task.models[name]
     settings = folder.settings
     with st.container(horizontal=True):
         layer, head = (
@@ -60,10 +63,10 @@ def choose(task: Task) -> Choice:
         unit = st.segmented_control(
             "Labels",
             ("words", "pieces"),
-            default="words",
+            default="pieces" if settings.task == "sequence" else "words",
             required=True,
             format_func=str.title,
-            key="unit",
+            key=f"unit {task.name}",
             help="Pieces are the tokens that the model reads and writes.",
         )
     end = st.toggle(
@@ -75,8 +78,9 @@ def choose(task: Task) -> Choice:
 
 
 def model_card(choice: Choice) -> None:
-    with st.expander(f"About {choice.name}", key="card"):
-        st.markdown(choice.folder.card())
+    with st.expander(f"About {unmarked(choice.name)}", key="card"):
+        # An imported card is a stranger's text: an image in it would be a network request.
+        st.markdown(choice.folder.card().replace("![", "! ["))
         for test, scores in choice.folder.settings.scores.items():
             figures = ", ".join(f"{SCORE_NAMES.get(n, n)} {value:g}" for n, value in scores.items())
             say(f"{test}: {figures}", "note")

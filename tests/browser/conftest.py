@@ -1,12 +1,9 @@
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
-from driving import serving
+from driving import APP, serving
 from playwright.sync_api import expect, sync_playwright
-
-APP = Path(__file__).resolve().parents[2] / "app.py"
 
 expect.set_options(timeout=60_000)
 

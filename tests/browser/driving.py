@@ -6,9 +6,12 @@ import subprocess
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import psutil
 from playwright.sync_api import expect
+
+APP = Path(__file__).resolve().parents[2] / "app.py"
 
 
 @dataclass

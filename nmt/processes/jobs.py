@@ -1,0 +1,52 @@
+"""Training runs as processes of their own, which outlive the app."""
+
+import subprocess
+import sys
+import threading
+import time
+from functools import cache
+
+import msgspec
+
+from nmt.errors import NazarError
+from nmt.paths import PACKAGE
+from nmt.store.devices import Device
+from nmt.store.runs import LOG_FILE, Run
+
+START_SECONDS = 20
+
+
+def launch(run: Run, epochs: int | None = None) -> None:
+    """Start or resume `run` with `nmt train --resume`. Returns once it is active."""
+    if run.is_alive():
+        raise NazarError(f"'{run.path.name}' is already being trained.")
+    command = [sys.executable, "-m", "nmt", "train", "--resume", str(run.path)]
+    command += [] if epochs is None else ["--epochs", str(epochs)]
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+    with (run.path / LOG_FILE).open("ab") as log:
+        process = subprocess.Popen(
+            command,
+            cwd=PACKAGE.parent,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+            creationflags=flags,
+        )
+    threading.Thread(target=process.wait, daemon=True).start()  # leaves no zombie
+    deadline = time.monotonic() + START_SECONDS
+    while process.returncode is None and not run.status().active and time.monotonic() < deadline:
+        time.sleep(0.1)
+
+
+@cache
+def training_device() -> Device:
+    """What a run would train on, asked of a short-lived process that loads TensorFlow."""
+    command = [sys.executable, "-m", "nmt.training.probe"]
+    probe = subprocess.run(command, cwd=PACKAGE.parent, capture_output=True, text=True, check=False)
+    if probe.returncode:
+        cause = probe.stderr.strip().rpartition("\n")[2]
+        raise NazarError(f"TensorFlow does not start on this machine: {cause}")
+    return msgspec.json.decode(probe.stdout.splitlines()[-1], type=Device)

@@ -1,0 +1,97 @@
+"""Choosing a corpus, and seeing what training would make of it."""
+
+import tempfile
+from pathlib import Path
+
+import msgspec
+import streamlit as st
+
+from nmt.corpora.downloads import DOWNLOADS, cached_path, download
+from nmt.corpora.generated import TASKS
+from nmt.corpora.readers import Corpus
+from nmt.corpora.survey import Survey, describe_dropped, survey
+from nmt.figures.charts import length_histogram
+from nmt.store.presets import Preset
+from nmt.ui.chrome import chart, say, table
+
+BUILT_IN, UPLOAD, PATH, DOWNLOAD = SOURCES = "Built in", "Upload", "Path", "Download"
+FORMATS = (
+    "Tatoeba text, TSV, CSV, JSON Lines, TMX, two parallel files (the source first) or Cornell's "
+    "two files; each also in a zip, gz or xz."
+)
+
+
+def choose_corpus() -> tuple[Corpus | None, bool]:
+    """The corpus, if one is chosen yet, and whether its files are uploads that will not last."""
+    kind = st.segmented_control("Corpus", SOURCES, default=BUILT_IN, required=True)
+    paths: list[str] = []
+    if kind == BUILT_IN:
+        paths = [st.selectbox("Generated task", TASKS)]
+    elif kind == UPLOAD:
+        paths = _uploaded()
+    elif kind == PATH:
+        typed = st.text_input("File or folder", help=FORMATS), st.text_input("Second file, if any")
+        paths = [path.strip().strip("\"'") for path in typed if path.strip()]
+    else:
+        paths = _downloaded()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        swap = st.toggle("Swap the two sides")
+        columns = ""
+        if kind in (UPLOAD, PATH):
+            columns = st.text_input(
+                "Columns",
+                placeholder="Columns, if there are more than two: 1,2",
+                label_visibility="collapsed",
+            )
+    return Corpus.of(paths, swap, columns) if paths else None, kind == UPLOAD
+
+
+def show_survey(corpus: Corpus, preset: Preset) -> Survey:
+    files = [path for path in map(Path, corpus.paths) if path.expanduser().exists()]
+    stamps = [(stat.st_mtime_ns, stat.st_size) for stat in (p.expanduser().stat() for p in files)]
+    reading = [preset.source, preset.target, preset.shared_vocabulary, preset.correct_spelling]
+    found = _survey(corpus, preset, msgspec.json.encode([corpus, reading, stamps]))
+    table(("Source", "Target"), found.first)
+    sides = ("Source", preset.source), ("Target", preset.target)
+    for column, lengths, (name, side) in zip(st.columns(2), found.lengths, sides, strict=True):
+        with column:
+            chart(length_histogram(lengths, side.longest, f"{name} length in {side.tokens}"), name)
+    about = "About " if found.estimated else ""
+    say(f"{about}{found.kept:,} pairs are kept. {describe_dropped(found.dropped)}", "note")
+    return found
+
+
+@st.cache_data(max_entries=8, show_spinner="Reading the corpus.")
+def _survey(_corpus: Corpus, _preset: Preset, identity: bytes) -> Survey:
+    return survey(_corpus, _preset)
+
+
+def _uploaded() -> list[str]:
+    files = st.file_uploader("One or two files", accept_multiple_files=True, help=FORMATS)
+    if "uploads" not in st.session_state:
+        st.session_state["uploads"] = tempfile.TemporaryDirectory(prefix="nazar-")
+    paths = []
+    for file in files:
+        path = Path(st.session_state["uploads"].name, Path(file.file_id).name, Path(file.name).name)
+        if not path.exists():
+            path.parent.mkdir()
+            path.write_bytes(file.getbuffer())
+        paths.append(str(path))
+    return paths
+
+
+def _downloaded() -> list[str]:
+    name = st.selectbox("Public corpus", DOWNLOADS)
+    if not cached_path(name).is_file():
+        say(f"From {DOWNLOADS[name]}. It is fetched once and kept.", "note")
+        if not st.button("Download it"):
+            return []
+        bar = st.progress(0.0, "Connecting.")
+        download(
+            name,
+            lambda done, total: bar.progress(
+                min(done / (total or 1 << 40), 1), f"{done / 1e6:.1f} MB"
+            ),
+        )
+        bar.empty()
+    return [str(cached_path(name))]

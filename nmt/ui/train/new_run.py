@@ -1,0 +1,103 @@
+"""Setting up a run: the corpus, the architecture, what it will cost, and Start."""
+
+from itertools import count
+
+import streamlit as st
+
+from nmt.corpora.order import Inputs, create_run
+from nmt.corpora.survey import Survey
+from nmt.corpora.vectors import vector_width
+from nmt.processes.jobs import launch, training_device
+from nmt.store.catalogue import catalogue, find
+from nmt.store.presets import PRESETS, Preset, fine_tuning
+from nmt.store.runs import run_path
+from nmt.store.sizes import size_of
+from nmt.ui.chrome import duration, explained, say
+from nmt.ui.tasks import trained_tasks
+from nmt.ui.train.corpus import choose_corpus, show_survey
+from nmt.ui.train.settings import edit, setting_key
+
+
+def new_run() -> None:
+    left, right = st.columns(2, gap="large")
+    corpus, uploaded, preset, found = None, False, None, None
+    with left, explained():
+        corpus, uploaded = choose_corpus()
+    with right:
+        choice = st.selectbox(
+            "Architecture",
+            [*PRESETS, *catalogue(), *trained_tasks()],
+            format_func=lambda name: name if name in PRESETS else f"fine-tune {name}",
+            help="quick learns a generated task within a minute. The classic presets are the "
+            "well-known tutorial systems at their own sizes.",
+        )
+        base, vectors = "" if choice in PRESETS else choice, ""
+        with explained():
+            edited = edit(
+                fine_tuning(find(base).settings) if base else PRESETS[choice], choice, bool(base)
+            )
+            if not base and edited.source.tokens == "words":
+                vectors = st.text_input(
+                    "Pretrained vectors, if any", placeholder="Path to GloVe or word2vec text"
+                )
+            preset = edited.changed({"network.width": vector_width(vectors)}) if vectors else edited
+        preset_name = "fine-tuning" if base else choice
+        free = next(name for n in count(1) if not run_path(name := f"{preset_name}-{n}").exists())
+        with st.container(horizontal=True):
+            name = st.text_input("Name", placeholder=free).strip() or free
+            watched = st.text_input(
+                "Sentence to watch", placeholder="One from the validation part", key="watched"
+            )
+    if corpus and preset:
+        with left, explained():
+            found = show_survey(corpus, preset)
+            _offer_cut_offs(found, preset, choice)
+    with right, explained():
+        costs = st.container()
+        if (
+            st.button("Start", type="primary", disabled=not (found and found.kept))
+            and corpus
+            and preset
+        ):
+            inputs = Inputs(corpus, base, vectors)
+            launch(create_run(run_path(name), inputs, preset_name, preset, watched, copy=uploaded))
+            st.session_state["started"] = name
+            st.rerun()
+        with costs:
+            _show_costs(preset, found)
+
+
+def _offer_cut_offs(found: Survey, preset: Preset, choice: str) -> None:
+    source, target = found.suggested
+    if (source, target) != (preset.source.longest, preset.target.longest):
+        keys = (setting_key(choice, f"{side}.longest") for side in ("source", "target"))
+        values = dict(zip(keys, found.suggested, strict=True))
+        st.button(
+            f"Use the suggested cut-offs, {source} and {target}",
+            help="They keep 99% of each side. The present ones are under All settings, as Longest.",
+            on_click=lambda: st.session_state.update(values),
+        )
+
+
+def _show_costs(preset: Preset | None, found: Survey | None) -> None:
+    with st.spinner("Looking for a GPU."):
+        device = training_device()
+    with st.container(border=True):
+        with st.container(horizontal=True, key="costs"):
+            st.metric("Device", device.name, width="content")
+            if preset and found:
+                size, training = size_of(preset.network, *found.vocabularies), preset.training
+                batched = (
+                    found.kept if training.batch_unit == "sentences" else 1.3 * max(found.tokens)
+                )
+                source, target = (training.epochs * tokens for tokens in found.tokens)
+                steps = training.epochs * int(batched / training.batch + 1)
+                st.metric("Weights", f"{size.weights / 1e6:.2f} million", width="content")
+                seconds = device.seconds_for(size, source, target, steps)
+                st.metric(
+                    f"Time for {training.epochs} epochs",
+                    f"about {duration(seconds)}",
+                    width="content",
+                )
+        if device.note:
+            say(f"No GPU is used. {device.note}", "note")

@@ -1,0 +1,5 @@
+"""Train a model."""
+
+from nmt.ui.train.page import train_page
+
+train_page()

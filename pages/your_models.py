@@ -1,0 +1,5 @@
+"""The models that a person has trained."""
+
+from nmt.ui.your_models import your_models_page
+
+your_models_page()

@@ -1,0 +1,34 @@
+import pytest
+from tiny import new_run
+
+import nmt
+from nmt.store.presets import PRESETS
+from nmt.store.runs import TRAIN_FILE
+from nmt.training import trainer
+from nmt.training.job import train
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_every_preset_memorises_a_tiny_corpus(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(trainer, "next_evaluation", lambda step: 10**9)
+    changes = {"training.epochs": 150, "source.least_count": 1, "target.least_count": 1}
+    run = new_run(tmp_path, PRESETS[name], changes)
+    assert train(run).state == "finished"
+    model = nmt.load(run.path)
+    sources, targets = zip(*run.pairs(TRAIN_FILE), strict=True)
+    expected = [model.target.normaliser(target) for target in targets]
+    assert [result.text for result in model.translate(sources)] == expected
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"network.unit": 3}, "no setting 'network.unit'"),
+        ({"network.units": "many"}, "network.units"),
+        ({"network.cells_before_attention": 9}, "more than decoder_cells"),
+        ({"network.score": "none", "training.guidance": 1}, "needs a network with attention"),
+    ],
+)
+def test_bad_settings_name_the_cause(changes, cause):
+    with pytest.raises(nmt.NazarError, match=cause):
+        PRESETS["bahdanau"].changed(changes)

@@ -1,0 +1,281 @@
+import errno
+import io
+import os
+import shutil
+import subprocess
+import sys
+import threading
+import time
+import zipfile
+from pathlib import Path
+
+import keras
+import numpy as np
+import psutil
+import pytest
+import safetensors.numpy
+from filelock import FileLock
+from tiny import PAIRS, corpus_file, new_run, random_model
+
+import nmt
+from nmt.networks import backend
+from nmt.networks.build import build_network
+from nmt.processes.jobs import launch
+from nmt.store import devices, runs
+from nmt.store.archive import export_run, import_run
+from nmt.store.catalogue import find
+from nmt.store.devices import Device
+from nmt.store.presets import PRESETS, fine_tuning
+from nmt.store.runs import Run
+from nmt.training import trainer
+from nmt.training.batches import Examples
+from nmt.training.job import train
+from nmt.training.learner import Learner
+from nmt.training.prepare import prepare
+
+SAVED = Path(__file__).parent / "saved" / "format-1"
+SMALL_BATCHES = {"training.batch": 2, "training.epochs": 6, "network.dropout": 0.2}
+
+
+def checkpoint(run):
+    return safetensors.numpy.load_file(run.path / runs.CHECKPOINT_FILE)
+
+
+def test_a_stopped_moved_and_resumed_run_equals_an_unbroken_one(tmp_path, monkeypatch):
+    whole = new_run(tmp_path, PRESETS["quick"], SMALL_BATCHES, "whole")
+    train(whole)
+
+    monkeypatch.setattr(trainer, "REPORT_SECONDS", 0)
+    broken, stop = (
+        new_run(tmp_path, PRESETS["quick"], SMALL_BATCHES | {"training.epochs": 4}),
+        threading.Event(),
+    )
+    status = train(broken, show=lambda status: status.step == 7 and stop.set(), stop=stop)
+    assert (status.state, status.step) == ("stopped", 7)
+    (tmp_path / "pairs.tsv").unlink()
+    moved = Run(broken.path.rename(tmp_path / "moved"))
+    assert train(moved, epochs=6).state == "finished"
+    expected, found = checkpoint(whole), checkpoint(moved)
+    for name in expected.keys() - {"seconds"}:
+        np.testing.assert_allclose(found[name], expected[name], atol=1e-5, err_msg=name)
+    assert [p.step for p in moved.history()] == [p.step for p in whole.history()]
+
+
+def test_a_killed_run_resumes_after_a_full_disk_too(tmp_path, monkeypatch):
+    run = new_run(tmp_path, PRESETS["quick"], {"training.epochs": 50_000})
+    launch(run)
+    with pytest.raises(nmt.NazarError, match="already being trained"):
+        launch(run)
+    for _ in range(1200):
+        if run.status().step:
+            break
+        time.sleep(0.1)
+    (process,) = (p for p in psutil.Process().children() if str(run.path) in p.cmdline())
+    process.kill()
+    psutil.wait_procs([process], timeout=10)
+    assert run.status().state == "interrupted"
+    before = (run.path / runs.CHECKPOINT_FILE).read_bytes()
+    epochs = int(checkpoint(run)["step"]) + 3
+
+    def sync(descriptor, real=os.fsync):
+        if (run.path / f"{runs.CHECKPOINT_FILE}.partial").exists():
+            raise OSError(errno.ENOSPC, "No space left on device")
+        real(descriptor)
+
+    with monkeypatch.context() as patch, pytest.raises(nmt.NazarError, match="disk is full"):
+        patch.setattr(os, "fsync", sync)
+        train(run, epochs)
+    assert (run.path / runs.CHECKPOINT_FILE).read_bytes() == before
+    assert train(run).state == "finished"
+
+
+def test_a_second_run_waits_for_the_device(tmp_path, home):
+    home.mkdir()
+    stop, states = threading.Event(), []
+
+    def show(status):
+        states.append(status.state)
+        if status.state == "waiting":
+            stop.set()
+
+    with FileLock(home / "cpu.lock"):
+        train(new_run(tmp_path, PRESETS["quick"]), show=show, stop=stop)
+    assert states[-2:] == ["waiting", "stopped"]
+
+
+def test_running_out_of_memory_gives_advice(tmp_path, monkeypatch):
+    monkeypatch.setattr(trainer, "Trainer", lambda *_: keras.ops.ones((1 << 24, 1 << 24)) + 1)
+    run = new_run(tmp_path, PRESETS["quick"])
+    with pytest.raises(nmt.NazarError, match="smaller batch"):
+        train(run)
+    assert run.status().state == "failed"
+
+
+def test_early_stopping_keeps_the_best_weights(tmp_path):
+    run = new_run(
+        tmp_path, PRESETS["classic-luong"], {"training.epochs": 2000, "training.patience": 2}
+    )
+    status = train(run)
+    assert "Stopped early" in status.message and status.step < 1000
+    kept = [point for point in run.history() if point.kept][-1]
+    result = nmt.load(run.path).score(*next(run.pairs(runs.VALIDATION_FILE)))
+    assert -result.log_probability / len(result.probabilities) == pytest.approx(kept.loss, rel=1e-3)
+    assert kept.step < status.step
+
+
+def test_fine_tuning_starts_from_the_model_and_leaves_it_alone(tmp_path):
+    base = find("ar-en/bahdanau")
+    version, preset = base.version(), fine_tuning(base.settings)
+    with pytest.raises(nmt.NazarError, match="keeps the model's network.units"):
+        new_run(tmp_path, preset, {"network.units": 64}, base="ar-en/bahdanau")
+    changes = {"training.epochs": 2, "training.rate": 1e-4}
+    run = new_run(tmp_path, preset, changes, base="ar-en/bahdanau")
+    train(run)
+    assert run.history()[0].loss < 2 and base.version() == version
+    assert not np.array_equal(run.weights()["readout.kernel"], base.weights()["readout.kernel"])
+
+
+def test_pretrained_vectors_set_the_width_and_the_rows(tmp_path):
+    (tmp_path / "vectors.txt").write_text("the 1 0 0 0 -1\nhouse 0 2 0 0 0\n")
+    preset = PRESETS["classic-chat-attention"]
+    run = new_run(tmp_path, preset, vectors=str(tmp_path / "vectors.txt"))
+    prepare(run, iter)
+    network = trainer.Trainer(run, backend.find_device(), print, bool).learner.network
+    row = network.export_weights()["target.table"][run.target.ids("the")[0]]
+    np.testing.assert_allclose(row / row[0], [1, 0, 0, 0, -1])
+
+
+def test_guidance_pulls_the_first_head_to_the_links():
+    preset = PRESETS["transformer"].changed(
+        {"training.guidance": 2, "training.warmup": 5, "training.rate": 0.01}
+    )
+    model, pair = random_model(preset), ("البيت كبير شكرا", "The house Thanks")
+    examples = Examples([pair], model.source, model.target, preset.training, ["2-0 0-1 1-2"])
+    steps = iter(range(80))
+    Learner(model.network, preset.training, False).learn(
+        examples.stream(0), lambda: next(steps) < 79
+    )
+    assert model.score(*pair).words(-1, 0).weights.argmax(1).tolist() == [2, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("name", "precision"),
+    [
+        ("classic-bahdanau", "mixed_float16"),
+        ("transformer", "mixed_float16"),
+        ("classic-chat-attention", "mixed_bfloat16"),
+    ],
+)
+def test_a_gpus_precision_and_xla_for_a_few_steps(name, precision):
+    preset = PRESETS[name].changed(
+        {"training.warmup": 1, "training.rate": 0.01, "training.batch": 8}
+    )
+    model = random_model(preset)
+    keras.config.set_dtype_policy(precision)
+    try:
+        network = build_network(model.settings.network, len(model.source), len(model.target))
+    finally:
+        keras.config.set_dtype_policy("float32")
+    learner = Learner(network, preset.training, xla=True)
+    assert isinstance(learner.optimizer, keras.optimizers.LossScaleOptimizer) == (
+        precision == "mixed_float16"
+    )
+    assert learner.jit_compile
+    examples = Examples(PAIRS[2:3], model.source, model.target, preset.training, fixed_shapes=True)
+    losses = [learner.learn(examples.stream(0), lambda: False) for _ in range(12)]
+    assert losses[-1] < losses[0]
+
+
+def test_padding_and_filler_rows_change_no_loss():
+    model, settings = random_model(PRESETS["classic-luong"]), PRESETS["classic-luong"].training
+    learner, losses = Learner(model.network, settings, False), []
+    for fixed in (False, True):
+        examples = Examples(PAIRS, model.source, model.target, settings, fixed_shapes=fixed)
+        losses.append(float(learner(next(examples.stream(0)))["loss"]))
+        assert sorted(np.concatenate(examples.plan(3))) == list(range(len(PAIRS)))
+    assert losses[0] == pytest.approx(losses[1], rel=1e-5)
+
+
+def test_the_command_trains_on_jax_and_tensorflow_reads_the_result(tmp_path):
+    pairs = [(source, target) for source, target in PAIRS if len(target) < 7] + [
+        ("لا", "No"),
+        ("نعم", "Yes"),
+    ]
+    command = [sys.executable, "-m", "nmt", "train", corpus_file(tmp_path, pairs), "--swap"]
+    command += ["--preset", "quick", "--epochs", "60", "--set", "training.patience=0"]
+    done = subprocess.run(
+        [*command, "--out", tmp_path / "run"],
+        env=os.environ | {"KERAS_BACKEND": "jax"},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0 and "100%" in done.stderr, done.stderr
+    source, target = next(Run(tmp_path / "run").pairs(runs.TRAIN_FILE))
+    assert nmt.load(tmp_path / "run").translate(source).text == target and source.isascii()
+
+
+def test_nothing_overwrites_a_run_or_a_shipped_model(tmp_path):
+    new_run(tmp_path, PRESETS["quick"])
+    with pytest.raises(nmt.NazarError, match="already exists"):
+        new_run(tmp_path, PRESETS["quick"])
+    with pytest.raises(nmt.NazarError, match="shipped models"):
+        new_run(tmp_path, PRESETS["quick"], name=find("ar-en/bahdanau").path.parent / "new")
+
+
+def test_a_run_saved_in_format_1_opens_and_resumes(tmp_path):
+    run = Run(shutil.copytree(SAVED, tmp_path / "run"))
+    assert nmt.load(run.path).translate("البيت كبير").text == "The house is big"
+    last = run.history()[-1]
+    train(run, epochs=round(last.epoch) + 2)
+    assert run.history()[-1].step > last.step and run.history()[-1].train_loss < 0.5
+
+
+def test_a_zip_goes_out_and_comes_in(home):
+    data = export_run(Run(SAVED))
+    assert not any(name.endswith(".tsv") for name in zipfile.ZipFile(io.BytesIO(data)).namelist())
+    run = import_run(io.BytesIO(data), "theirs")
+    assert find("runs/theirs").weights().keys() == Run(SAVED).weights().keys()
+    assert run.history() == Run(SAVED).history() and not run.can_resume
+    assert import_run(io.BytesIO(export_run(Run(SAVED), resumable=True)), "whole").can_resume
+    with pytest.raises(nmt.NazarError, match="already exists"):
+        import_run(io.BytesIO(data), "theirs")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("../outside.txt", b"x", "leaves its folder"),
+        ("/absolute/card.md", b"x", "leaves its folder"),
+        ("weights.safetensors", b"short", "weights.safetensors"),
+        ("run.json", b'{"format": 99}', "Upgrade Nazar"),
+        ("source.json", b"{}", "source.json"),
+    ],
+)
+def test_a_bad_zip_changes_nothing(home, name, content, cause):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for member, value in (
+            {p.name: p.read_bytes() for p in SAVED.iterdir()} | {name: content}
+        ).items():
+            archive.writestr(member, value)
+    with pytest.raises(nmt.NazarError, match=cause):
+        import_run(data, "theirs")
+    assert [path.name for path in home.rglob("*")] == ["runs"]
+
+
+def test_precision_follows_the_card_and_a_missing_gpu_is_explained(monkeypatch):
+    monkeypatch.setattr(devices, "_ask_driver", {"name": "Tesla T4", "memory.total": "15 GB"}.get)
+    assert [Device.card("x", n).precision for n in (6, 7, 9)] == [
+        "float32",
+        "mixed_float16",
+        "mixed_bfloat16",
+    ]
+    assert Device.card("Tesla T4", 7).name == "Tesla T4 (15 GB)"
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES")
+    for system, cure in {
+        "Linux": "tensorflow[and-cuda]",
+        "Windows": "WSL2",
+        "Darwin": "Colab",
+    }.items():
+        monkeypatch.setattr(devices.platform, "system", lambda name=system: name)
+        assert cure in devices.missing_gpu(jax=False)
