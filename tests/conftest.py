@@ -10,6 +10,8 @@ import nmt
 from nmt.isolation import isolate
 
 isolate()
+# Tiny networks gain nothing from threads, and the tests already run on every core.
+os.environ.update(TF_NUM_INTRAOP_THREADS="1", TF_NUM_INTEROP_THREADS="1")
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150
 )

@@ -11,7 +11,8 @@ from nmt.training.job import train
 @pytest.mark.parametrize("name", PRESETS)
 def test_every_preset_memorises_a_tiny_corpus(tmp_path, monkeypatch, name):
     monkeypatch.setattr(trainer, "next_evaluation", lambda step: 10**9)
-    changes = {"training.epochs": 150, "source.least_count": 1, "target.least_count": 1}
+    changes = {"training.epochs": 150, "training.decay": "none"}
+    changes |= {"source.least_count": 1, "target.least_count": 1}
     run = new_run(tmp_path, PRESETS[name], changes)
     assert train(run).state == "finished"
     model = nmt.load(run.path)

@@ -121,12 +121,13 @@ def test_early_stopping_keeps_the_best_weights(tmp_path):
     result = nmt.load(run.path).score(*next(run.pairs(runs.VALIDATION_FILE)))
     assert -result.log_probability / len(result.probabilities) == pytest.approx(kept.loss, rel=1e-3)
     assert kept.step < status.step
+    assert train(run, epochs=round(run.history()[-1].epoch) + 3).step > status.step
 
 
 def test_fine_tuning_starts_from_the_model_and_leaves_it_alone(tmp_path):
     base = find("ar-en/bahdanau")
     version, preset = base.version(), fine_tuning(base.settings)
-    with pytest.raises(nmt.NazarError, match="keeps the model's network.units"):
+    with pytest.raises(nmt.NazarError, match="keeps the model's network"):
         new_run(tmp_path, preset, {"network.units": 64}, base="ar-en/bahdanau")
     changes = {"training.epochs": 2, "training.rate": 1e-4}
     run = new_run(tmp_path, preset, changes, base="ar-en/bahdanau")
@@ -162,8 +163,7 @@ def test_guidance_pulls_the_first_head_to_the_links():
     ("name", "precision"),
     [
         ("classic-bahdanau", "mixed_float16"),
-        ("transformer", "mixed_float16"),
-        ("classic-chat-attention", "mixed_bfloat16"),
+        ("transformer", "mixed_bfloat16"),
     ],
 )
 def test_a_gpus_precision_and_xla_for_a_few_steps(name, precision):

@@ -23,7 +23,7 @@ PAIRS = [
 
 def shrunk(network, size=12):
     if isinstance(network, TransformerSettings):
-        return replace(network, width=size, heads=2, feed=2 * size, encoder_layers=2)
+        return replace(network, width=size, heads=2, feed=2 * size, encoder_layers=1)
     return replace(network, width=size - 2, units=size, attention_units=size - 4)
 
 

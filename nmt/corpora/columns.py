@@ -31,7 +31,7 @@ def is_header(row: Sequence[str], wanted: Sequence[str], first: bool) -> bool:
     cells = [cell.lower() for cell in row]
     if wanted and all(name.lower() in cells and not name.isdigit() for name in wanted):
         return True
-    return sum(_kind(cell) is not None for cell in row) >= 2 or (first and cells[0] == "id")
+    return len({cell for cell in cells if _kind(cell)}) >= 2 or (first and cells[0] == "id")
 
 
 def two_columns(

@@ -1,7 +1,6 @@
 """The only module that names a back end: what `keras.ops` lacks, for TensorFlow and for JAX."""
 
 from collections.abc import Callable, Iterator
-from itertools import chain
 from typing import Any
 
 import keras
@@ -73,14 +72,24 @@ def compiled(
     return call
 
 
-def dataset(batches: Iterator[Arrays]) -> Any:
-    """What `Model.fit` takes. From a generator, Keras would fix the first batches' shapes."""
+def dataset(batches: Iterator[Arrays], names: list[str]) -> Any:
+    """What `Model.fit` takes, from endless batches of int32 matrices with these names.
+
+    Given a generator, Keras would fix the first batches' shapes, and TensorFlow would make the C
+    library hand memory back after every step.
+    """
     if ON_JAX:
         return ((batch,) for batch in batches)
-    first = next(batches)
-    free = {name: tf.TensorSpec([None] * v.ndim, v.dtype) for name, v in first.items()}
-    data = tf.data.Dataset.from_generator(lambda: chain([first], batches), output_signature=free)
-    return data.prefetch(1)
+
+    def fetch(_: Tensor) -> Tensors:
+        values = tf.numpy_function(
+            lambda: list(map(next(batches).get, names)), [], [tf.int32] * len(names)
+        )
+        return {n: tf.ensure_shape(v, (None, None)) for n, v in zip(names, values, strict=True)}
+
+    options = tf.data.Options()
+    options.experimental_optimization.inject_prefetch = False  # no thread outlives a `fit`
+    return tf.data.Dataset.counter().map(fetch).with_options(options)
 
 
 def find_device() -> Device:

@@ -1,10 +1,10 @@
 """Training runs as processes of their own, which outlive the app."""
 
+import os
 import subprocess
 import sys
 import threading
 import time
-from functools import cache
 
 import msgspec
 
@@ -25,6 +25,7 @@ def launch(run: Run, epochs: int | None = None) -> None:
     flags = 0
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+        flags |= subprocess.BELOW_NORMAL_PRIORITY_CLASS
     with (run.path / LOG_FILE).open("ab") as log:
         process = subprocess.Popen(
             command,
@@ -35,13 +36,14 @@ def launch(run: Run, epochs: int | None = None) -> None:
             start_new_session=True,
             creationflags=flags,
         )
+    if sys.platform != "win32":  # the pages come first
+        os.setpriority(os.PRIO_PROCESS, process.pid, 19)
     threading.Thread(target=process.wait, daemon=True).start()  # leaves no zombie
     deadline = time.monotonic() + START_SECONDS
     while process.returncode is None and not run.status().active and time.monotonic() < deadline:
         time.sleep(0.1)
 
 
-@cache
 def training_device() -> Device:
     """What a run would train on, asked of a short-lived process that loads TensorFlow."""
     command = [sys.executable, "-m", "nmt.training.probe"]

@@ -43,6 +43,7 @@ class Recipe(msgspec.Struct, frozen=True):
     pairs: int = 0
     dropped: dict[str, int] = {}
     unigram_loss: float | None = None
+    extended_at: int = 0  # the step at which it was last given more epochs; patience starts anew
 
 
 class Point(msgspec.Struct, frozen=True):
@@ -136,6 +137,8 @@ class Run(ModelFolder):
         return FileLock(self.path / "run.lock")
 
     def is_alive(self) -> bool:
+        if not self.path.is_dir():
+            return False
         # A second lock keeps two onlookers from taking each other for the trainer.
         with FileLock(self.path / "look.lock"):
             try:

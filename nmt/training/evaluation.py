@@ -37,7 +37,7 @@ class Evaluator:
         decoded = pairs[:: (len(pairs) - 1) // MOST_DECODED + 1]
         self._sources = [source for source, _ in decoded]
         self._references = [run.target.normaliser(target) for _, target in decoded]
-        self._bleu = sacrebleu.BLEU(references=[self._references], force=True)
+        self._bleu = sacrebleu.BLEU(references=[self._references], force=True, effective_order=True)
         self._chrf = sacrebleu.CHRF(references=[self._references])
 
     def measure(

@@ -81,7 +81,8 @@ def _stages(
     if epochs is not None:
         recipe = run.recipe()
         preset = recipe.preset.changed({"training.epochs": epochs})
-        run.write_json(RECIPE_FILE, replace(recipe, preset=preset))
+        step = max((point.step for point in run.history()), default=0)
+        run.write_json(RECIPE_FILE, replace(recipe, preset=preset, extended_at=step))
     if (run.path / INPUTS_FILE).is_file():
         prepare(run, watch)
 

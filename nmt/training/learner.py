@@ -54,8 +54,8 @@ class Learner(keras.Model):
         else:
             optimizer = keras.optimizers.RMSprop(**options)
         optimizer.exclude_from_weight_decay([w for w in network.weights if len(w.shape) < 2])
-        # In float16 Keras wraps the optimiser for loss scaling. A checkpoint holds only what is
-        # inside, so that a run can go on at another precision.
+        if network.compute_dtype == "float16":
+            optimizer = keras.optimizers.LossScaleOptimizer(optimizer)
         self.compile(optimizer, jit_compile=xla)
         self.optimizer.build(self.trainable_variables)
 
@@ -95,7 +95,12 @@ class Learner(keras.Model):
             self.stop_training = not go_on()
 
         callback = keras.callbacks.LambdaCallback(on_train_batch_end=after_step)
-        log = self.fit(backend.dataset(batches), callbacks=[callback], verbose=0, shuffle=False)
+        names = ["source", "target"] + ["source_words", "target_words"] * bool(
+            self.settings.guidance
+        )
+        log = self.fit(
+            backend.dataset(batches, names), callbacks=[callback], verbose=0, shuffle=False
+        )
         return float(log.history["nll"][0])
 
     def export_state(self) -> Arrays:
@@ -116,6 +121,7 @@ class Learner(keras.Model):
             variable.assign(state[name])
 
     def _beside_weights(self) -> dict[str, keras.Variable]:
+        # Without the loss scale, so that a run can go on at another precision.
         optimizer: Any = getattr(self.optimizer, "inner_optimizer", self.optimizer)
         groups = {"optimizer": optimizer.variables, "random": self.network.non_trainable_variables}
         return {f"{name}.{i}": v for name, group in groups.items() for i, v in enumerate(group)}

@@ -45,7 +45,9 @@ class Trainer:
         stopping: Callable[[], bool],
     ) -> None:
         self.run, self.device, self.report, self.stopping = run, device, report, stopping
-        self.settings = settings = run.recipe().preset.training
+        recipe = run.recipe()
+        self.settings = settings = recipe.preset.training
+        self.extended_at = recipe.extended_at
         guided = (run.path / runs.LINKS_FILE).open() if settings.guidance else nullcontext()
         with guided as links:
             pairs = run.pairs(runs.TRAIN_FILE)
@@ -137,7 +139,8 @@ class Trainer:
             self.history.append(point)
         if point.kept:
             self.run.write_weights(weights)
-            scores = {"validation": {"bleu": round(point.bleu, 1), "chrf": round(point.chrf, 1)}}
+            figures = {"bleu": round(point.bleu, 1), "chrf": round(point.chrf, 1)}
+            scores = {f"validation at step {self.step}": figures}
             settings = replace(self.run.settings, default_head=self.evaluator.head, scores=scores)
             self.run.write_json(SETTINGS_FILE, settings)
         self.run.write(runs.HISTORY_FILE, msgspec.json.encode(self.history))
@@ -149,7 +152,7 @@ class Trainer:
         return self.run.settings.task != "chat" and all(point.chrf > p.chrf for p in self.history)
 
     def _stale(self) -> bool:
-        best = max((point.step for point in self.history if point.kept), default=0)
+        best = max([self.extended_at, *(point.step for point in self.history if point.kept)])
         patience = self.settings.patience * self.examples.steps_per_epoch
         # A tiny corpus has epochs of a step or two, which say nothing yet.
         return bool(patience) and self.history[-1].step - best >= max(patience, 100)

@@ -42,7 +42,7 @@ def routes() -> list[BaseRoute]:
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     # When a page from another origin connects, Streamlit asks a public service for this machine's
     # address. It has no setting to turn that off.
-    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     WORKER.start()
     try:
         yield

@@ -70,7 +70,7 @@ def test_a_run_from_start_to_translation(tmp_path, visit):
             page.get_by_role("slider").press("Home")
             expect(page.get_by_text(learnt, exact=True)).to_have_count(0)
 
-            main.get_by_role("button", name="Download").click()
+            main.get_by_role("button", name="Download").first.click()
             with page.expect_download() as download:
                 click(page, "Download the zip")
             assert f"{run.name}/model.json" in zipfile.ZipFile(download.value.path()).namelist()

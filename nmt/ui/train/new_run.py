@@ -9,6 +9,7 @@ from nmt.corpora.survey import Survey
 from nmt.corpora.vectors import vector_width
 from nmt.processes.jobs import launch, training_device
 from nmt.store.catalogue import catalogue, find
+from nmt.store.devices import Device
 from nmt.store.presets import PRESETS, Preset, fine_tuning
 from nmt.store.runs import run_path
 from nmt.store.sizes import size_of
@@ -79,9 +80,13 @@ def _offer_cut_offs(found: Survey, preset: Preset, choice: str) -> None:
         )
 
 
+@st.cache_resource(ttl="30m", show_spinner="Looking for a GPU.")
+def _device() -> Device:
+    return training_device()
+
+
 def _show_costs(preset: Preset | None, found: Survey | None) -> None:
-    with st.spinner("Looking for a GPU."):
-        device = training_device()
+    device = _device()
     with st.container(border=True):
         with st.container(horizontal=True, key="costs"):
             st.metric("Device", device.name, width="content")

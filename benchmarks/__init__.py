@@ -1,0 +1,1 @@
+"""Side-by-side measurements. They are run by hand, never as tests."""
