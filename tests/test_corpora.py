@@ -144,6 +144,13 @@ def test_dropped_lines_are_counted_by_reason(tmp_path):
     }
 
 
+def test_a_stray_tab_drops_the_line_and_a_null_only_its_record(tmp_path):
+    text = f"a\tb\t{CREDIT}\n" * 3 + f"a\tcut\toff\t{CREDIT}\n"
+    assert read(tmp_path, {"a.txt": text})[0] == [("a", "b")] * 3
+    text = '{"en": "a", "ar": null}\n{"en": "a", "ar": "b"},\n'
+    assert read(tmp_path, {"a.jsonl": text}) == ([("a", "b")], {"one side is missing": 1})
+
+
 def test_three_languages_need_a_choice(tmp_path):
     files = {"a.csv": "en,ar,hi\nyes,نعم,हाँ\n"}
     with pytest.raises(NazarError, match="It has: en, ar, hi"):
@@ -156,7 +163,8 @@ def test_three_languages_need_a_choice(tmp_path):
     ("files", "cause"),
     [
         ({"a.txt": "one\ntwo, three\nfour\n"}, "other language's file"),
-        ({"a.txt": ""}, "no two columns"),
+        ({"a.txt": ""}, "is empty"),
+        ({"a.txt": f"Hi.\t{CREDIT}\n"}, "fewer than two columns of text"),
         ({"a.en": "a\nb\n", "a.ar": "a\n"}, "2 lines and a.ar has 1"),
         ({"a.tsv": "a\tb\n", "b.tsv": "c\td\n"}, "columns of its own"),
         ({"a.csv": "نعم,yes\n".encode("cp1256")}, "not UTF-8"),
@@ -164,7 +172,7 @@ def test_three_languages_need_a_choice(tmp_path):
         ({"a.tsv.gz": gzip.compress(b"a\tb\n" * 99)[:-9]}, "Cannot read"),
         ({"a.zip": b"not a zip"}, "Cannot read"),
         ({"a.tmx": "<tmx><body>"}, "as TMX"),
-        ({"a.jsonl": "[\n"}, "Line 1"),
+        ({"a.jsonl": "[\n"}, "not JSON Lines"),
         ({"a.tsv.gz": gzip.compress(b"a" * 10_000_000)}, "limit of 100,000"),
         ({"movie_lines.txt": ""}, "together"),
     ],

@@ -49,6 +49,8 @@ def two_columns(
         if len(found) != 2 or found[0] is None or found[1] is None or found[0] == found[1]:
             raise NazarError(f"Choose two different columns of {name}. It has: {listed}.")
         return found[0], found[1]
+    if len(text) < 2:
+        raise NazarError(f"{name} has fewer than two columns of text. It has: {listed}.")
     kinds = {i: _kind(labels[i]) for i in text}
     for kept in (
         ("source", "target", "text", None),

@@ -9,10 +9,10 @@ from xml.etree import ElementTree
 import msgspec
 import regex
 
-from nmt.corpora.columns import two_columns
+from nmt.corpora.columns import is_header, two_columns
 from nmt.corpora.files import DAMAGE, TextFile, text_files
 from nmt.corpora.generated import TASKS, generate
-from nmt.corpora.tables import Row, read_table
+from nmt.corpora.tables import SAMPLE, Row, read_table
 from nmt.errors import NazarError
 from nmt.limits import MAX_CHARACTERS
 
@@ -95,7 +95,9 @@ def _parallel(source: TextFile, target: TextFile) -> Iterator[Row]:
             f"{source.name} has {lengths[0]:,} lines and {target.name} has {lengths[1]:,}. "
             "Parallel files must match line for line."
         )
-    return zip_longest(source.lines(), target.lines(), fillvalue="")
+    for number, pair in enumerate(zip_longest(source.lines(), target.lines(), fillvalue="")):
+        named = number == 0 and is_header([side.strip() for side in pair], (), first=False)
+        yield "a title or a header" if named else pair
 
 
 def _cornell(lines: TextFile, conversations: TextFile) -> Iterator[Row]:
@@ -115,35 +117,35 @@ def _cornell(lines: TextFile, conversations: TextFile) -> Iterator[Row]:
 
 
 def _json_lines(file: TextFile, columns: Sequence[str]) -> Iterator[Row]:
-    """Objects, or arrays. The first record says which two keys are the pair."""
-    keys: list[str] = []
-    for number, line in enumerate(file.lines(), 1):
-        if not line.strip():
-            yield "empty"
-            continue
-        try:
-            record = json.loads(line.removeprefix("\ufeff"))
-        except (ValueError, RecursionError):
-            record = None
-        if isinstance(record, list):
-            record = {str(i): value for i, value in enumerate(record, 1)}
-        if not isinstance(record, dict):
-            if not keys:
-                raise NazarError(f"Line {number} of {file.name} is not one whole JSON object.")
-            yield "not a JSON object"
-            continue
-        if isinstance(record.get("translation"), dict):  # the layout of Hugging Face's datasets
-            record = record["translation"]
-        if not keys:
-            labels = list(record)
-            text = [i for i, key in enumerate(labels) if isinstance(record[key], str)]
-            keys = [labels[i] for i in two_columns(labels, text, columns, file.name)]
-        source, target = (record.get(key) for key in keys)
-        yield (
-            (source, target)
-            if isinstance(source, str) and isinstance(target, str)
-            else "one side is missing"
-        )
+    """Objects, or arrays. The first records say which two keys are the pair."""
+    records = map(_json_record, filter(str.strip, islice(file.lines(), SAMPLE)))
+    sample = [record for record in records if record]
+    if not sample:
+        raise NazarError(f"{file.name} is not JSON Lines: one whole JSON object on each line.")
+    counts = Counter(key for record in sample for key in record)
+    labels = list(counts)
+    text = [i for i, key in enumerate(labels) if 2 * counts[key] >= len(sample)]
+    source, target = (labels[i] for i in two_columns(labels, text, columns, file.name))
+    for line in file.lines():
+        if record := _json_record(line):
+            yield record.get(source, ""), record.get(target, "")
+        else:
+            yield "not a JSON object with text" if line.strip() else "empty"
+
+
+def _json_record(line: str) -> dict[str, str]:
+    """A line's text fields."""
+    try:
+        record = json.loads(line.removeprefix("\ufeff").rstrip(", \n"))
+    except (ValueError, RecursionError):
+        return {}
+    if isinstance(record, list):
+        record = {str(i): value for i, value in enumerate(record, 1)}
+    if not isinstance(record, dict):
+        return {}
+    if isinstance(record.get("translation"), dict):  # the layout of Hugging Face's datasets
+        record = record["translation"]
+    return {key: value for key, value in record.items() if isinstance(value, str)}
 
 
 def _tmx(file: TextFile, columns: Sequence[str]) -> Iterator[Row]:

@@ -2,8 +2,9 @@
 
 import csv
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 import regex
 
@@ -17,7 +18,17 @@ SAMPLE = 500
 _DELIMITERS = "\t;,|"
 _CELL = r'(?:"(?:[^"\t]|"")*+"|[^"\t\n]*+)'
 _QUOTED_RECORD = regex.compile(rf"{_CELL}(?:\t{_CELL})*+\n?")
-_NOT_TEXT = regex.compile(r"\s*(?:\d+|CC.BY.*|.*Attribution.*|)\s*")
+_NUMBER = regex.compile(r"[\d.,-]+$")
+_CREDIT = regex.compile(r"CC.BY.*|.*Attribution: .*")
+
+
+class _Layout(NamedTuple):
+    first: int  # the first row of data
+    header: list[str] | None
+    width: int
+    text: list[int]  # the columns that hold sentences
+    source: int
+    target: int
 
 
 def read_table(file: TextFile, columns: Sequence[str]) -> Iterator[Row]:
@@ -27,20 +38,23 @@ def read_table(file: TextFile, columns: Sequence[str]) -> Iterator[Row]:
     def rows() -> Iterator[list[str]]:
         return _cells(file.lines(), delimiter, quoted, file.name)
 
-    first, names, (source, target), width = _layout(
-        list(islice(rows(), SAMPLE)), columns, file.name
-    )
+    layout = _layout(list(islice(rows(), SAMPLE)), columns, file.name)
     for number, row in enumerate(rows()):
+        spilled = (cell for i, cell in enumerate(row) if i not in layout.text)
         if not row:
             yield "empty"
-        elif number < first or row == names:
+        elif number < layout.first or row == layout.header:
             yield "a title or a header"
-        elif len(row) <= max(source, target):
+        elif len(row) <= max(layout.source, layout.target):
             yield "one side is missing"
-        elif not all(_NOT_TEXT.fullmatch(cell) for cell in row[width:]) and delimiter != "\t":
+        elif len(row) > layout.width and any(map(_is_filled, spilled)):
             yield "more columns than the other rows"
         else:
-            yield row[source], row[target]
+            yield row[layout.source], row[layout.target]
+
+
+def _is_filled(cell: str) -> bool:
+    return bool(cell) and not _CREDIT.fullmatch(cell)
 
 
 def _cells(lines: Iterable[str], delimiter: str, quoted: bool, name: str) -> Iterator[list[str]]:
@@ -68,6 +82,9 @@ def _cells(lines: Iterable[str], delimiter: str, quoted: bool, name: str) -> Ite
 def _delimiter(file: TextFile) -> str:
     """The one that cuts the most rows into the same number of cells, two or more."""
     sample = [line for line in islice(file.lines(), SAMPLE) if line.strip()]
+
+    if not sample:
+        raise NazarError(f"{file.name} is empty.")
 
     def agreeing(delimiter: str) -> int:
         rows = _cells(sample, delimiter, delimiter != "\t", "")
@@ -99,24 +116,21 @@ def _follows_quoting(file: TextFile) -> bool:
     return not record
 
 
-def _layout(
-    sample: list[list[str]], columns: Sequence[str], name: str
-) -> tuple[int, list[str] | None, tuple[int, int], int]:
-    """The first row of data, the header if there is one, the two columns, and the row width."""
+def _layout(sample: list[list[str]], columns: Sequence[str], name: str) -> _Layout:
     widths = Counter(len(row) for row in sample if len(row) > 1)
     if not widths:
         raise NazarError(f"No row at the start of {name} has two columns.")
-    width = widths.most_common(1)[0][0]
     wide = [number for number, row in enumerate(sample) if len(row) > 1]
-    header = next((n for n in wide[:5] if is_header(sample[n], columns, first=n == wide[0])), None)
-    first = wide[0] if header is None else header + 1
-    names = None if header is None else sample[header]
-    width = max(width, len(names or []))
-    body = [row for row in sample[first:] if len(row) > 1]
-    text = [
-        column
-        for column in range(width)
-        if 2 * sum(len(r) > column and not _NOT_TEXT.fullmatch(r[column]) for r in body) > len(body)
-    ]
-    labels = names or [str(column + 1) for column in range(width)]
-    return first, names, two_columns(labels, [0, 1] if width == 2 else text, columns, name), width
+    found = next((n for n in wide[:5] if is_header(sample[n], columns, first=n == wide[0])), None)
+    first, header = (wide[0], None) if found is None else (found + 1, sample[found])
+    width = max(widths.most_common(1)[0][0], len(header or []))
+    body = [row + [""] * width for row in sample[first:] if len(row) > 1]
+
+    def mostly(test: Callable[[str], object], column: int) -> bool:
+        return 2 * sum(bool(test(row[column])) for row in body) >= len(body)
+
+    text = [column for column in range(width) if mostly(_is_filled, column)]
+    if len(text) > 2:  # then numbers are ids or scores, and not one side of the pair
+        text = [column for column in text if not mostly(_NUMBER.match, column)]
+    labels = header or [str(column + 1) for column in range(width)]
+    return _Layout(first, header, width, text, *two_columns(labels, text, columns, name))
