@@ -136,6 +136,16 @@ def test_fine_tuning_starts_from_the_model_and_leaves_it_alone(tmp_path):
     assert not np.array_equal(run.weights()["readout.kernel"], base.weights()["readout.kernel"])
 
 
+def test_fine_tuning_can_take_attention_away(tmp_path):
+    preset = fine_tuning(find("ar-en/bahdanau").settings)
+    changes = {"network.score": "final-state", "training.epochs": 1, "training.rate": 1e-6}
+    run = new_run(tmp_path, preset, changes, base="ar-en/bahdanau")
+    train(run)
+    kept, base = run.weights(), find("ar-en/bahdanau").weights()
+    assert base.keys() - kept.keys() == {name for name in base if name.startswith("score.")}
+    np.testing.assert_allclose(kept["readout.kernel"], base["readout.kernel"], atol=1e-4)
+
+
 def test_pretrained_vectors_set_the_width_and_the_rows(tmp_path):
     (tmp_path / "vectors.txt").write_text("the 1 0 0 0 -1\nhouse 0 2 0 0 0\n")
     preset = PRESETS["classic-chat-attention"]
@@ -163,6 +173,7 @@ def test_guidance_pulls_the_first_head_to_the_links():
     ("name", "precision"),
     [
         ("classic-bahdanau", "mixed_float16"),
+        ("bahdanau", "mixed_bfloat16"),
         ("transformer", "mixed_bfloat16"),
     ],
 )
@@ -184,6 +195,10 @@ def test_a_gpus_precision_and_xla_for_a_few_steps(name, precision):
     examples = Examples(PAIRS[2:3], model.source, model.target, preset.training, fixed_shapes=True)
     losses = [learner.learn(examples.stream(0), lambda: False) for _ in range(12)]
     assert losses[-1] < losses[0]
+    batch = next(examples.stream(0))
+    features, maps = network(batch["source"], batch["target"])
+    assert keras.backend.standardize_dtype(features.dtype) == precision.removeprefix("mixed_")
+    assert maps["cross"].dtype == "float32"
 
 
 def test_padding_and_filler_rows_change_no_loss():

@@ -10,7 +10,7 @@ class Part(keras.Layer):
     """A layer that needs no `build` step, and whose masks are always passed by hand."""
 
     def __init__(self) -> None:
-        super().__init__(autocast=False)
+        super().__init__()
         self.built = True
 
 

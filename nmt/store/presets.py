@@ -93,7 +93,7 @@ def fine_tuning(base: ModelSettings) -> Preset:
 
 
 def check_fits(preset: Preset, base: ModelSettings) -> None:
-    """Fine-tuning may change how a model is trained, but not its shape or its tokens."""
+    """Fine-tuning may change how a model is trained and how it attends, not its size or tokens."""
     own = fine_tuning(base).flattened()
     for name, value in preset.flattened().items():
         if value != own.get(name) and not is_free_in_fine_tuning(name):
@@ -101,7 +101,8 @@ def check_fits(preset: Preset, base: ModelSettings) -> None:
 
 
 def is_free_in_fine_tuning(name: str) -> bool:
-    return name.startswith("training.") or name.endswith(("dropout", "longest", "language"))
+    free = ("score", "dropout", "longest", "language")
+    return name.startswith("training.") or name.endswith(free)
 
 
 _FOLDED = Normaliser(fold=True, lowercase=True)

@@ -17,11 +17,8 @@ from nmt.store.folder import SETTINGS_FILE, WEIGHTS_FILE, ModelFolder
 from nmt.store.presets import Preset
 
 RECIPE_FILE, HISTORY_FILE, STATUS_FILE = "run.json", "history.json", "status.json"
-CHECKPOINT_FILE, LINKS_FILE, VECTORS_FILE = (
-    "checkpoint.safetensors",
-    "links.txt",
-    "vectors.safetensors",
-)
+CHECKPOINT_FILE, LINKS_FILE = "checkpoint.safetensors", "links.txt"
+VECTORS_FILE, BASE_FILE = "vectors.safetensors", "base.safetensors"
 TRAIN_FILE, VALIDATION_FILE = "train.tsv", "validation.tsv"
 INPUTS_FILE, STOP_FILE, LOG_FILE = "inputs.json", "stop", "log.txt"
 UPLOADS_FOLDER = "uploads"

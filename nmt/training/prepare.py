@@ -57,7 +57,7 @@ def prepare(run: Run, watch: Watch) -> None:
     if inputs.base:
         base = find(inputs.base)
         tokenizers = base.source, base.target
-        run.write_weights(base.weights())
+        run.write(runs.BASE_FILE, pack(base.weights(), int8=False))
     else:
         tokenizers = learn_tokenizers(training_part, count, preset)
     size_of(preset.network, *map(len, tokenizers))
@@ -88,11 +88,12 @@ def prepare(run: Run, watch: Watch) -> None:
         guided_heads=((last_layer, 0),) if preset.training.guidance else (),
     )
     if inputs.base:  # what the base was taught still holds
+        guided = base.settings.guided_heads if preset.network.attention_shape != (0, 0) else ()
         settings = replace(
             settings,
             source=replace(source, longest=max(source.longest, base.settings.source.longest)),
             target=replace(target, longest=max(target.longest, base.settings.target.longest)),
-            guided_heads=tuple({*settings.guided_heads, *base.settings.guided_heads}),
+            guided_heads=tuple({*settings.guided_heads, *guided}),
         )
     watched = recipe.watched or _typical(run.pairs(runs.VALIDATION_FILE))
     if settings.task == "translation":

@@ -71,6 +71,7 @@ class Trainer:
         if not self.history:
             self._evaluate(None)
             self._save()
+            (self.run.path / runs.BASE_FILE).unlink(missing_ok=True)
         while self.step < self.steps and not self._stale() and not self.stopping():
             due = min(next_evaluation(self.step), self.steps)
             loss = self.learner.learn(self.examples.stream(self.step), self._stepper(due))
@@ -104,6 +105,10 @@ class Trainer:
             keras.config.set_dtype_policy("float32")
         if run.has_model:
             network.import_weights(run.weights())
+        elif (run.path / runs.BASE_FILE).is_file():  # with another score, some weights are new
+            base, new = run.read(runs.BASE_FILE, unpack), network.export_weights()
+            fitting = {n: base[n] for n in new if n in base and base[n].shape == new[n].shape}
+            network.import_weights({**new, **fitting})
         elif (run.path / runs.VECTORS_FILE).is_file():
             weights = dict(network.export_weights())
             for name, table in run.read(runs.VECTORS_FILE, unpack).items():
