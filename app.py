@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from nmt.ui import chrome, server
+from nmt.ui import chrome, frame, server
 from nmt.ui.tasks import TASKS
 
 
@@ -10,10 +10,14 @@ def main() -> None:
     chrome.draw()
     pages = [task.page() for task in TASKS] + [
         st.Page("pages/compare.py", title="Compare"),
+        st.Page("pages/learn.py", title="Learn"),
+        st.Page("pages/talk.py", title="Talk"),
         st.Page("pages/train.py", title="Train"),
         st.Page("pages/your_models.py", title="Your models"),
     ]
-    st.navigation(pages, position="top").run()
+    page = st.navigation(pages, position="top")
+    with frame.around(page.title):
+        page.run()
 
 
 # Given a function, Streamlit does not run `pages/` by itself on a cold deep link.

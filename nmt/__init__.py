@@ -11,25 +11,34 @@ from typing import TYPE_CHECKING, Any
 from nmt.errors import NazarError
 
 if TYPE_CHECKING:
-    from os import PathLike
-
+    from nmt.figures.exports import export
     from nmt.figures.heatmap import heatmap
-    from nmt.inference.model import Model
+    from nmt.inference.loading import load
+    from nmt.results.by_hand import attend
+    from nmt.results.comparison import difference
+    from nmt.results.insights import rank_agreement
     from nmt.results.translation import Translation
 
-__all__ = ["NazarError", "Translation", "heatmap", "load"]
+__all__ = [
+    "NazarError",
+    "Translation",
+    "attend",
+    "difference",
+    "export",
+    "heatmap",
+    "load",
+    "rank_agreement",
+]
 
-_HOMES = {"Translation": "nmt.results.translation", "heatmap": "nmt.figures.heatmap"}
-
-
-def load(name: str | PathLike[str]) -> Model:
-    """A model by its catalogue name, such as "ar-en/transformer", or from its folder."""
-    from nmt.store.catalogue import find
-
-    folder = find(name)
-    from nmt.inference.model import Model
-
-    return Model.load(folder)
+_HOMES = {
+    "Translation": "nmt.results.translation",
+    "attend": "nmt.results.by_hand",
+    "difference": "nmt.results.comparison",
+    "export": "nmt.figures.exports",
+    "heatmap": "nmt.figures.heatmap",
+    "load": "nmt.inference.loading",
+    "rank_agreement": "nmt.results.insights",
+}
 
 
 def __getattr__(name: str) -> Any:

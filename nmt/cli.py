@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 
+from nmt.commands.export import evaluate, export
 from nmt.commands.training import presets, train
 from nmt.commands.use import align, app, models, translate
 from nmt.errors import NazarError
@@ -20,7 +21,9 @@ def parser() -> argparse.ArgumentParser:
         added = commands.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
         added.set_defaults(run=run)
         if model:
-            added.add_argument("model", metavar="MODEL", help="a catalogue name or a model folder")
+            added.add_argument(
+                "model", metavar="MODEL", help="a catalogue name, a folder or hf:NAME"
+            )
         return added
 
     command(app).epilog = "Other options go to Streamlit, as in: nmt app --server.port 8600"
@@ -33,6 +36,25 @@ def parser() -> argparse.ArgumentParser:
     add("--json", action="store_true", help="a JSON line with the words and their attention")
     add = command(align, model=True).add_argument
     add("file", metavar="FILE", help="lines of source TAB target, or - for standard input")
+    add = command(evaluate, model=True).add_argument
+    add("file", metavar="FILE", nargs="+", help="pairs, in any form that nmt train reads")
+    add("--swap", action="store_true", help="exchange the source and the target")
+    add("--columns", metavar="A,B", default="", help="the two columns, by name or number from 1")
+    add("--beam", type=int, metavar="N", help="hypotheses to keep; 1 is greedy search")
+    add("--json", action="store_true", help="one JSON object")
+    add("--save", metavar="NAME", help="keep the scores in the model's folder, for Compare")
+    add = command(export, model=True).add_argument
+    add("text", metavar="TEXT", nargs="?", help="without it, MODEL is the file of a talk")
+    add("--out", metavar="FILE", required=True, help=".png, .svg, .html, .csv, .json or .txt")
+    add("--beside", action="append", default=[], metavar="MODEL", help="a further model")
+    add("--forced", metavar="TEXT", default="", help="make the models write this")
+    add("--beam", type=int, metavar="N", help="hypotheses to keep; 1 is greedy search")
+    add("--layer", type=int, metavar="N", help="counted from 0")
+    add("--head", type=int, metavar="N", help="counted from 0")
+    add("--unit", choices=("words", "pieces"), help="the labels")
+    add("--end", action="store_true", help="show the end marker")
+    add("--glosses", action="store_true", help="romanise Hindi, and gloss an example")
+    add("--caption", metavar="TEXT", default="", help="a line above the figure")
 
     add = command(train).add_argument
     add("corpus", metavar="CORPUS", nargs="*", help="one or two files, a task or a download")

@@ -4,8 +4,13 @@ from nmt.errors import NazarError
 
 MAX_CHARACTERS = 5000
 MAX_TOKENS = 512
+MAX_ATTRIBUTED_TOKENS = 64
 MAX_BEAM = 16
 MAX_TEMPERATURE = 5.0
+MAX_MODELS = 4
+MAX_VIEWS = 100
+MAX_PICTURES = 25
+MAX_TEST_LINES = 5000
 MAX_LINE = 100_000
 MAX_UNPACKED = 8 << 30
 MAX_WEIGHTS = 400_000_000
@@ -19,11 +24,11 @@ def check_text(text: str) -> None:
         )
 
 
-def check_sentence(text: str, tokens: int) -> None:
-    if tokens > MAX_TOKENS:
+def check_sentence(text: str, tokens: int, limit: int = MAX_TOKENS) -> None:
+    if tokens > limit:
         raise NazarError(
             f"The sentence that begins '{text[:30]}' has {tokens:,} tokens; the limit is "
-            f"{MAX_TOKENS}. Split it into shorter ones."
+            f"{limit}. Split it into shorter ones."
         )
 
 

@@ -14,7 +14,7 @@ MAY_IMPORT = {
     **dict.fromkeys(BASE, BASE),
     "text": BASE,
     "results": BASE | {"text"},
-    "store": BASE | {"text"},
+    "store": BASE | {"text", "results"},
     "corpora": BASE | {"text", "store"},
     "networks": BOTTOM,
     "inference": BOTTOM | {"networks"},
@@ -29,6 +29,7 @@ HEAVY = {
     "keras": {"networks", "inference", "training"},
     "tensorflow": {"networks"},
     "jax": {"networks"},
+    "torch": {"inference"},
     "streamlit": {"ui", "pages", "app", "commands"},
     "plotly": {"figures", "ui"},
 }
@@ -50,7 +51,8 @@ def test_imports_point_one_way():
         parts = path.relative_to(ROOT).with_suffix("").parts
         home = parts[1] if parts[0] == "nmt" else parts[0]
         for library, *inner in imports(path):
-            if library == "nmt" and home not in ENTRY_POINTS:
+            notebook = path.name == "translation.py" and inner[-1:] == ["notebook_html"]
+            if library == "nmt" and home not in ENTRY_POINTS and not notebook:
                 assert inner[0] in MAY_IMPORT[home] | {home}, f"{path} imports nmt.{inner[0]}"
             assert home in HEAVY.get(library, {home}), f"{path} imports {library}"
             assert library not in ("tensorflow", "jax") or path.name == "backend.py"
@@ -61,7 +63,10 @@ def test_imports_point_one_way():
     [
         ("import nmt, nmt.cli", ["keras", "tensorflow", "streamlit", "plotly", "numpy"]),
         ("import app, nmt.ui.translate, nmt.ui.chat; nmt.heatmap", ["keras", "tensorflow"]),
-        ("from nmt.cli import main; main(['translate', 'ar-en/bahdanau', 'نعم'])", ["pyarrow"]),
+        (
+            "from nmt.cli import main; main(['translate', 'ar-en/bahdanau', 'نعم'])",
+            ["pyarrow", "torch"],
+        ),
     ],
 )
 def test_what_a_process_never_loads(code, absent):

@@ -16,6 +16,7 @@ export function place(node, box) {
 function tie(node, side, kind, index) {
   node.dataset[kind] = index;
   node.classList.toggle("nz-unknown", side.labels[index].unknown);
+  node.classList.toggle("nz-differs", side.labels[index].differs);
   return node;
 }
 
@@ -24,10 +25,11 @@ export function word(side, index) {
   return Object.assign(element("bdi", "", text), { dir, lang: side.lang });
 }
 
-export function labels(side, kind) {
-  return side.labels.map((_, index) => {
-    const node = Object.assign(word(side, index), { className: "nz-label" });
-    return tie(node, side, kind, index);
+// `under` turns a label's romanisation and gloss into the lines to put under it.
+export function labels(side, kind, under = () => []) {
+  return side.labels.map((label, index) => {
+    const small = label.under.length ? under(label.under).map((line) => element("small", "", line)) : [];
+    return tie(element("span", "nz-label", word(side, index), ...small), side, kind, index);
   });
 }
 
@@ -42,8 +44,17 @@ export function sentence(side, kind, className) {
 
 export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
-// The widths of `nodes`, in units of their font size. They must be in the page.
-export function widthsInEms(nodes) {
+// The sizes of `nodes`, in units of their font size. They must be in the page.
+export function sizesInEms(nodes) {
   const size = parseFloat(getComputedStyle(nodes[0]).fontSize);
-  return nodes.map((node) => (node.offsetWidth + 1) / size);
+  return {
+    widths: nodes.map((node) => (node.offsetWidth + 1) / size),
+    height: Math.max(...nodes.map((node) => node.offsetHeight)) / size,
+  };
+}
+
+// Labels are measured, so their fonts must be there first.
+export function fontsLoaded() {
+  const families = ["", " Extended", " Arabic", " Devanagari"];
+  return Promise.all(families.map((name) => document.fonts.load(`1em "Noto Sans${name}"`, "aā")));
 }

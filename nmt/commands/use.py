@@ -15,7 +15,7 @@ from nmt.isolation import isolate, quietly
 from nmt.paths import app_path
 
 if TYPE_CHECKING:
-    from nmt.inference.model import Model
+    from nmt.inference.translator import Translator
 
 
 def app(arguments: argparse.Namespace) -> None:
@@ -41,7 +41,7 @@ def translate(arguments: argparse.Namespace) -> None:
     options = {name: getattr(arguments, name) for name in ("beam", "temperature", "seed")}
     limits.check_search(**options)
     limits.check_text(arguments.text or "")
-    model = _load(arguments.model)
+    model = load_quietly(arguments.model)
 
     def outputs(texts: Sequence[str]) -> list[str]:
         results = model.translate(texts, **options)
@@ -58,9 +58,9 @@ def translate(arguments: argparse.Namespace) -> None:
 
 def align(arguments: argparse.Namespace) -> None:
     """Print the i-j links between the words of each sentence pair."""
-    from nmt.results.alignment import links
+    from nmt.results.alignment import links, pharaoh
 
-    model = _load(arguments.model)
+    model = load_quietly(arguments.model)
 
     def outputs(lines: Sequence[str]) -> list[str]:
         if any(line.strip() and "\t" not in line for line in lines):
@@ -68,12 +68,12 @@ def align(arguments: argparse.Namespace) -> None:
         pairs = [
             (source, target) for source, target, *_ in (f"{line}\t".split("\t") for line in lines)
         ]
-        return [" ".join(f"{i}-{j}" for i, j in links(r)) for r in model.score_pairs(pairs)]
+        return [pharaoh(links(result)) for result in model.score_pairs(pairs)]
 
     each_line(arguments.file, outputs)
 
 
-def _load(name: str) -> Model:
+def load_quietly(name: str) -> Translator:
     isolate()
     with quietly():
         return nmt.load(name)

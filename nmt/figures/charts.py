@@ -1,4 +1,4 @@
-"""The Train page's charts: sentence lengths and learning curves."""
+"""Charts: sentence lengths, learning curves, and quality against length."""
 
 import html
 from collections import Counter
@@ -7,6 +7,7 @@ from itertools import cycle
 
 import plotly.graph_objects as go
 
+from nmt.results.listing import Listing
 from nmt.store.runs import Point
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
@@ -47,6 +48,33 @@ def curves(histories: Mapping[str, Sequence[Point]], title: str) -> go.Figure:
     ]
     axis = {"rangemode": "tozero", "tickformat": ".0%" if "accuracy" in CURVES[title] else None}
     return go.Figure(lines, _layout(title, 140) | {"yaxis": axis})
+
+
+def quality_by_length(models: Sequence[Listing], test: str, height: int = 300) -> go.Figure:
+    """Each point is a bin of one test set. Markers differ too, so colour is not needed."""
+    symbols = cycle(("circle", "square", "diamond", "triangle-up"))
+    lines = [
+        go.Scatter(
+            x=[
+                f"{b.shortest}–{b.longest}" if b.longest > b.shortest else str(b.longest)
+                for b in bins
+            ],
+            y=[b.chrf for b in bins],
+            customdata=[b.sentences for b in bins],
+            name=html.escape(model.name),
+            marker={"color": colour, "symbol": symbol, "size": 9},
+            hovertemplate="chrF %{y} on %{customdata} sentences",
+        )
+        for model, colour, symbol in zip(models, cycle(COLOURS), symbols)
+        if (bins := model.lengths.get(test))
+    ]
+    layout = {
+        "xaxis": {"type": "category", "title": "Words in the source"},
+        "showlegend": True,
+        "legend": {"orientation": "h", "y": -0.3},
+    }
+    title = f"chrF against sentence length, on {html.escape(test)}"
+    return go.Figure(lines, _layout(title, height) | layout)
 
 
 def _layout(title: str, height: int) -> dict[str, object]:

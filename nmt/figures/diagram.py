@@ -1,22 +1,34 @@
-"""A word view laid out for drawing: labels, their order and direction, and the colours."""
+"""A slide laid out for drawing: labels, their order and direction, and the colours."""
 
+from collections.abc import Collection, Mapping
 from typing import TypedDict
 
-from nmt.results.view import END_LABEL, Axis, WordView
+from nmt.figures.slides import Panel, Slide
+from nmt.results.view import Axis, Floats
+from nmt.store.examples import glossary
+from nmt.text.romanise import romanise
 from nmt.text.scripts import direction, joined_labels, visual_order
 
 # Lightness changes steadily along each scale, so it survives colour blindness, a weak projector
-# and a black-and-white print. Weights are always on the whole range from 0 to 1.
+# and a black-and-white print. Weights are always on the whole range from 0 to 1, or from -1 to 1.
 SCALES = {
     "light": ["#f1f4f7", "#a9cde3", "#559fcb", "#1f68a8", "#0b2f66"],
     "dark": ["#1b222c", "#1f4f78", "#2f86b5", "#7cc0dc", "#e6f6fb"],
 }
+SIGNED_SCALES = {
+    "light": ["#6b2a00", "#b8540a", "#e8913a", "#f7cd9a", *SCALES["light"]],
+    "dark": ["#ffeacc", "#ffb454", "#c2771d", "#6b4514", *SCALES["dark"]],
+}
 
 
 class Label(TypedDict):
+    """`under` holds a romanisation and a gloss, where they are asked for and known."""
+
     text: str
     dir: str
     unknown: bool
+    differs: bool
+    under: list[str]
 
 
 class Side(TypedDict):
@@ -29,14 +41,31 @@ class Side(TypedDict):
     order: list[int]
 
 
-def lay_out(axis: Axis, language: str = "und") -> Side:
+def lay_out(
+    axis: Axis,
+    language: str = "und",
+    glosses: Mapping[str, list[str]] | None = None,
+    differing: Collection[int] = (),
+) -> Side:
     """Labels stay in logical order; `order` lists them from left to right."""
-    base = direction(axis.text)
+    base, words = direction(axis.text), set(axis.text.split())
     labels: list[Label] = []
-    for text, unknown in zip(joined_labels(axis.text, axis.spans), axis.unknown, strict=True):
-        text = "␣" if text.isspace() else text or END_LABEL
-        own = direction(text) if any(map(str.isalpha, text)) else base
-        labels.append({"text": text, "dir": own, "unknown": unknown})
+    shaped = joined_labels(axis.text, axis.spans)
+    for index, (plain, text) in enumerate(zip(axis.labels, shaped, strict=True)):
+        text = "˽" if text.isspace() else text or plain
+        lettered, under = any(map(str.isalpha, text)), []
+        if glosses is not None and lettered:
+            whole = any(plain == word.strip('.,!?;:"।') for word in words)
+            under = list(filter(None, [romanise(plain, whole), *glosses.get(plain, [])]))
+        labels.append(
+            {
+                "text": text,
+                "dir": direction(text) if lettered else base,
+                "unknown": axis.unknown[index],
+                "differs": index in differing,
+                "under": under,
+            }
+        )
     runs: list[tuple[str, int | None]] = []
     done = 0
     for index, (start, end) in enumerate(axis.spans):
@@ -52,21 +81,46 @@ def lay_out(axis: Axis, language: str = "und") -> Side:
     }
 
 
-def diagram(view: WordView, source_language: str, target_language: str) -> dict[str, object]:
-    """What `assets/web/attention.js` draws."""
-    return {
-        "source": lay_out(view.source_axis, source_language),
-        "target": lay_out(view.target_axis, target_language),
-        "weights": view.weights.astype(float).round(4).tolist(),
-        "leftOut": view.left_out.astype(float).round(4).tolist(),
-        "scales": SCALES,
+def sides(panel: Panel, slide: Slide) -> tuple[Side, Side]:
+    glosses = glossary(panel.source.text) if slide.glosses else None
+    return (
+        lay_out(panel.source, panel.languages[0], glosses),
+        lay_out(panel.target, panel.languages[1], glosses, panel.differing),
+    )
+
+
+def footnote(slide: Slide) -> str:
+    """What the marks and the small print mean."""
+    notes = {
+        "Underlined words differ between the outputs.": any(p.differing for p in slide.panels),
+        "Glosses are model-labelled.": slide.glosses and glossary(slide.panels[0].source.text),
     }
+    return " ".join(note for note, applies in notes.items() if applies)
 
 
-def left_out_note(view: WordView) -> str:
-    """Says how much weight the view hides; empty if it hides none."""
-    share = float(view.left_out.mean()) if view.left_out.size else 0.0
-    if share < 1e-5:
-        return ""
-    amount = "Under 1%" if share < 0.01 else f"{share:.0%}"
-    return f"{amount} of the weight went to the end marker; it is left out and rows are rescaled."
+def rounded(values: Floats | None) -> object:
+    return None if values is None else values.astype(float).round(4).tolist()
+
+
+def diagram(slide: Slide) -> dict[str, object]:
+    """What `assets/web/figure.js` draws."""
+
+    def drawn(panel: Panel) -> dict[str, object]:
+        source, target = sides(panel, slide)
+        return {
+            "title": panel.title,
+            "note": panel.note,
+            "measure": panel.measure,
+            "source": source,
+            "target": target,
+            "weights": rounded(panel.weights),
+            "leftOut": rounded(panel.left_out),
+            "vector": rounded(panel.vector),
+        }
+
+    return {
+        "caption": slide.caption,
+        "footnote": footnote(slide),
+        "panels": list(map(drawn, slide.panels)),
+        "scales": {"plain": SCALES, "signed": SIGNED_SCALES},
+    }

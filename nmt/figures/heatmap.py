@@ -4,7 +4,8 @@ import html
 
 import plotly.graph_objects as go
 
-from nmt.figures.diagram import SCALES, Label, lay_out, left_out_note
+from nmt.figures.diagram import SCALES, Label, lay_out
+from nmt.figures.slides import left_out_note
 from nmt.results.translation import Translation
 from nmt.results.view import WordView
 

@@ -5,40 +5,20 @@ K is the beam and C the number of candidates that each hypothesis offers at a st
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 from keras import ops
 from numpy.typing import NDArray
 
-from nmt.networks.backend import Arrays, Tensor, Tensors, compiled, while_loop
+from nmt.inference.log import NEVER, Log
+from nmt.inference.translator import RUNNERS_UP, Strategy
+from nmt.networks.backend import Tensor, Tensors, compiled, while_loop
 from nmt.networks.base import Network, logits
 from nmt.text.blocklist import BLOCKED
 from nmt.text.tokens import END, PAD, START
 
-RUNNERS_UP = 4
 SAMPLE_FROM = 40
-NEVER = -1e9
-
-
-@dataclass(frozen=True)
-class Strategy:
-    beam: int = 1
-    temperature: float = 0.0
-    seed: int | None = None
-
-
-@dataclass(frozen=True)
-class Hypothesis:
-    """The best output for one source. `others` are [T, RUNNERS_UP + 1], the likeliest first."""
-
-    ids: list[int]
-    log_probabilities: NDArray[np.float32]
-    others: NDArray[np.int32]
-    other_log_probabilities: NDArray[np.float32]
-    maps: Arrays
 
 
 class Search:
@@ -61,8 +41,12 @@ class Search:
         limits: Sequence[int],
         strategy: Strategy,
         forced: Sequence[Sequence[int]] | None = None,
-    ) -> list[Hypothesis]:
-        """Decode a batch. Output `i` begins with `forced[i]` and has at most `limits[i]` tokens."""
+        override: NDArray[np.float32] | None = None,
+    ) -> Log:
+        """Decode a batch. Output `i` begins with `forced[i]` and has at most `limits[i]` tokens.
+
+        `override` [step, B, S] edits the cross-attention, as in `Network.decode`.
+        """
         steps, sampling = max(limits), strategy.temperature > 0
         offered = SAMPLE_FROM if sampling else max(strategy.beam, RUNNERS_UP + 1)
         noise = np.zeros((steps, min(offered, self._vocabulary)), np.float32)
@@ -81,8 +65,9 @@ class Search:
                 "scores": scores,
                 "noise": noise,
             }
+            | ({} if override is None else {"override": override})
         )
-        return [_best(found, row, len(source)) for row, source in enumerate(sources)]
+        return Log(found, strategy.beam, [len(source) for source in sources])
 
 
 def _padded(rows: Sequence[Sequence[int]], length: int) -> NDArray[np.int32]:
@@ -108,9 +93,10 @@ def _search(network: Network, inputs: Tensors) -> Tensors:
     }
 
     def advance(now: Tensors) -> tuple[Tensors, Tensors]:
-        features, moved, maps = network.step(
-            memory, {name: now[name] for name in state}, now["token"], now["position"]
-        )
+        own, position, edit = {name: now[name] for name in state}, now["position"], None
+        if "override" in inputs:
+            edit = ops.take(inputs["override"][position], sentence, 0)
+        features, moved, maps = network.step(memory, own, now["token"], position, edit)
         chosen, record = _choose(inputs, sentence, now, ops.log_softmax(logits(features, inputs)))
         chosen |= {name: ops.take(value, record["parent"], 0) for name, value in moved.items()}
         return chosen, record | maps
@@ -126,10 +112,7 @@ def _search(network: Network, inputs: Tensors) -> Tensors:
         for name, value in advance(beams | state)[1].items()
     }
     end = while_loop(lambda now: ops.logical_not(ops.all(now["done"])), logged, beams | state | log)
-    taken = {name: end[name] for name in log} | {
-        "length": ops.reshape(end["length"], (batch, beam))
-    }
-    return taken | encoder_maps | {"steps": end["position"]}
+    return {name: end[name] for name in log} | encoder_maps | {"steps": end["position"]}
 
 
 def _choose(
@@ -179,31 +162,3 @@ def _choose(
         "others_log_p": top[:, : RUNNERS_UP + 1],
     }
     return chosen, record
-
-
-def _best(found: Arrays, sentence: int, source_length: int) -> Hypothesis:
-    """Follow the parents back from a sentence's best hypothesis, which is its first."""
-    row, length = sentence * found["length"].shape[1], int(found["length"][sentence, 0])
-    rows = np.empty(length, np.int32)
-    for step in reversed(range(int(found["steps"]))):
-        if step < length:
-            rows[step] = row
-        row = found["parent"][step, row]
-    steps = np.arange(length)
-    # A token is logged in its own row, and what was computed to choose it in its parent's.
-    parents = found["parent"][steps, rows]
-
-    def path(name: str, keys: int) -> NDArray[Any]:
-        return np.moveaxis(found[name][steps, parents, ..., :keys], 0, 2)
-
-    sizes = {"cross": source_length, "decoder": length}
-    maps = {name: path(name, keys) for name, keys in sizes.items() if name in found}
-    if "encoder" in found:
-        maps["encoder"] = found["encoder"][sentence, :, :, :source_length, :source_length].copy()
-    return Hypothesis(
-        found["id"][steps, rows].tolist(),
-        found["log_p"][steps, rows],
-        found["others"][steps, parents],
-        found["others_log_p"][steps, parents],
-        maps,
-    )

@@ -44,12 +44,23 @@ def while_loop(
     return dict(keras.ops.while_loop(go_on, lambda state: (same_shapes(state),), (first,))[0])
 
 
+def gradient(function: Callable[[Tensor], Tensor], x: Tensor) -> Tensor:
+    """The gradient of the sum of `function(x)`."""
+    if ON_JAX:
+        return jax.grad(lambda value: function(value).sum())(x)
+    with tf.GradientTape(watch_accessed_variables=False) as tape:
+        tape.watch(x)
+        y = function(x)
+    return tape.gradient(y, x)
+
+
 def compiled(
     function: Callable[[Tensors], Tensors], layer: keras.Layer
 ) -> Callable[[Tensors], Arrays]:
     """`function` as one graph over `layer`'s weights.
 
-    TensorFlow traces it once, with every dimension free. JAX compiles it for each shape.
+    TensorFlow traces it once for each set of input names, with every dimension free.
+    JAX compiles it for each shape.
     """
     if ON_JAX:
 
@@ -60,14 +71,14 @@ def compiled(
         jitted = jax.jit(pure)
         return lambda inputs: jax.device_get(jitted([w.value for w in layer.weights], inputs))
 
-    graphs: list[Callable[[Tensors], Tensors]] = []
+    graphs: dict[frozenset[str], Callable[[Tensors], Tensors]] = {}
 
     def call(inputs: Tensors) -> Arrays:
         tensors = {name: tf.convert_to_tensor(value) for name, value in inputs.items()}
-        if not graphs:
+        if (names := frozenset(inputs)) not in graphs:
             free = {n: tf.TensorSpec([None] * len(t.shape), t.dtype) for n, t in tensors.items()}
-            graphs.append(tf.function(function, autograph=False).get_concrete_function(free))
-        return {name: value.numpy() for name, value in graphs[0](tensors).items()}
+            graphs[names] = tf.function(function, autograph=False).get_concrete_function(free)
+        return {name: value.numpy() for name, value in graphs[names](tensors).items()}
 
     return call
 

@@ -10,6 +10,7 @@ from nmt.errors import NazarError
 from nmt.networks.backend import Tensor, Tensors
 from nmt.networks.layers import Embedding, Part, project
 from nmt.store.weights import Weights
+from nmt.text.tokens import START
 
 
 class Network(Part):
@@ -17,7 +18,8 @@ class Network(Part):
 
     Everything in a `memory` or a `state` has the batch as its first axis, so the search can repeat
     and reorder it without knowing what it is. Attention maps are [B, layer, head, query, key],
-    under the names "cross", "encoder" and "decoder"; a network returns those that it has.
+    under the names "cross", "encoder" and "decoder"; a network returns those that it has. A
+    recurrent one adds its "query" [B, T, units] or, without attention, its "summary" [B, width].
     """
 
     def __init__(self, width: int, source_size: int, target_size: int, dropout: float) -> None:
@@ -48,7 +50,7 @@ class Network(Part):
         """Features [B, T, width], the next state and the maps, after `previous` [B, T].
 
         Without a `state`, `previous` is a whole target; with one, the single token at `position`.
-        `override` [B, T, S] replaces the weights of every cross-attention head where it is not 0.
+        `override` [B, T, S] takes its share of the weight of every cross-attention head.
         """
         raise NotImplementedError
 
@@ -67,7 +69,7 @@ class Network(Part):
         """Features [B, width], the next state and maps [B, layer, head, key], after `token` [B]."""
         rows = None if override is None else override[:, None]
         features, state, maps = self.decode(memory, token[:, None], state, position, rows)
-        maps = {name: ops.squeeze(value, 3) for name, value in maps.items()}
+        maps = {name: ops.squeeze(value, 3) for name, value in maps.items() if name != "query"}
         return ops.squeeze(features, 1), state, maps
 
     def call(
@@ -95,6 +97,11 @@ class Network(Part):
                 )
         for name, variable in variables.items():
             variable.assign(weights[name])
+
+
+def shifted(target: Tensor) -> Tensor:
+    """What the decoder reads while it is made to write `target` [B, T]."""
+    return ops.concatenate([ops.full_like(target[:, :1], START), target[:, :-1]], 1)
 
 
 def logits(features: Tensor, layer: Tensors) -> Tensor:

@@ -64,8 +64,11 @@ class Embedding(Part):
 
 
 def attention_weights(scores: Tensor, allowed: Tensor, override: Tensor | None = None) -> Tensor:
-    """Softmax over the allowed keys, in float32. Rows of `override` that are not all 0 win."""
+    """Softmax over the allowed keys, in float32.
+
+    A row of `override` that sums to s takes that share of the weight, and the rest keeps its shape.
+    """
     weights = ops.softmax(ops.where(allowed, ops.cast(scores, "float32"), -1e9))
     if override is None:
         return weights
-    return ops.where(ops.sum(override, -1, keepdims=True) > 0, override, weights)
+    return override + (1 - ops.sum(override, -1, keepdims=True)) * weights

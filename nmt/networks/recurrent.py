@@ -56,9 +56,12 @@ class Recurrent(Network):
         memory = {f"first{i}": part for i, part in enumerate(self._bridged(finals))}
         if self.score is not None:
             memory |= {"states": x, "keys": self.score.keys(x), "real": ops.swapaxes(real, 1, 2)}
-        elif self.settings.score == "final-state":
+            return memory, {}
+        handed_over = list(memory.values())
+        if self.settings.score == "final-state":
             memory["final"] = ops.concatenate([final[0] for final in finals], -1)[:, None]
-        return memory, {}
+            handed_over = [part for final in finals for part in final]
+        return memory, {"summary": ops.concatenate(handed_over, -1)}
 
     def _bridged(self, finals: list[State]) -> State:
         """The decoder's first state, from each direction's last."""
@@ -90,23 +93,24 @@ class Recurrent(Network):
     ) -> tuple[Tensor, Tensors, Tensors]:
         state = dict(self.start(memory, None) if state is None else state)
         before = self.settings.cells_before_attention
-        x, context, weights = self.target(previous), None, None
+        x, query, context, weights = self.target(previous), None, None, None
         for depth, cell in enumerate(self.decoder):
             names = [f"cell{depth}.{i}" for i in range(cell.parts)]
             first = tuple(state[name] for name in names)
             if depth == before == 0 and self.score is not None:
                 dropped = self.dropout(x, training=training)
                 states, context, weights = self._attend_first(memory, dropped, first, override)
+                query = ops.concatenate([first[0][:, None], states[0][:, :-1]], 1)
             else:
                 inputs = x
                 if depth == before:
-                    context, weights = self._attend(memory, x, override)
+                    query, (context, weights) = x, self._attend(memory, x, override)
                     inputs = x if context is None else ops.concatenate([x, context], -1)
                 states = cell.run(self.dropout(inputs, training=training), first)
             state |= zip(names, last(states), strict=True)
             x = states[0] + x if depth and self.settings.residual else states[0]
         if before == len(self.decoder):
-            context, weights = self._attend(memory, x, override)
+            query, (context, weights) = x, self._attend(memory, x, override)
 
         if self.settings.readout_inputs > self.settings.units:
             x = ops.concatenate([x, context], -1)
@@ -115,7 +119,11 @@ class Recurrent(Network):
             x = self.readout_norm(self.readout(x))
         elif self.settings.readout == "tanh":
             x = ops.tanh(self.readout(x))
-        return x, state, {} if weights is None else {"cross": weights[:, None, None]}
+        return (
+            x,
+            state,
+            {} if weights is None else {"cross": weights[:, None, None], "query": query},
+        )
 
     def output_layer(self) -> Tensors:
         if self.settings.readout == "tied":

@@ -21,6 +21,10 @@ def links(result: Translation, layer: int | None = None, head: int | None = None
     return sorted((source[i], j) for i, j in zip(view.weights.argmax(1), target, strict=True))
 
 
+def pharaoh(found: Iterable[Link]) -> str:
+    return " ".join(f"{i}-{j}" for i, j in found)
+
+
 def error_rate(found: Iterable[Iterable[Link]], gold: Iterable[Iterable[Link]]) -> float:
     """The alignment error rate over a corpus, with every gold link counted as sure."""
     pairs = [(set(ours), set(theirs)) for ours, theirs in zip(found, gold, strict=True)]

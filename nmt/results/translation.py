@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nmt.errors import NazarError
+from nmt.results.listing import Head, Listing
 from nmt.results.view import Axis, Floats, WordView
-from nmt.text.tokens import END, Token, Tokenized
+from nmt.text.tokens import END, START, Token, Tokenized
 
 
 class RunnerUp(NamedTuple):
@@ -16,6 +17,7 @@ class RunnerUp(NamedTuple):
 
     text: str
     probability: float
+    id: int
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,9 +25,11 @@ class Translation:
     """A model's output for one text, with everything that it looked at.
 
     Both sides' tokens include the end marker. The attention arrays are [layer, head, query token,
-    key token], and None where the network has no such attention.
+    key token], and None where the network has no such attention. Without any, `summary` is the one
+    vector that the decoder got from the encoder.
     """
 
+    model: Listing
     source: Tokenized
     target: Tokenized
     probabilities: Floats
@@ -33,11 +37,17 @@ class Translation:
     attention: Floats | None
     encoder_attention: Floats | None = None
     decoder_attention: Floats | None = None
-    default_head: tuple[int, int] = (0, 0)
+    summary: Floats | None = None
+    seconds: float = 0.0
     parts: tuple["Translation", ...] = field(default=())
 
     def __repr__(self) -> str:
         return f"Translation({self.source.text!r} → {self.text!r})"
+
+    def _repr_html_(self) -> str:
+        from nmt.figures.exports import notebook_html
+
+        return notebook_html(self)
 
     @property
     def text(self) -> str:
@@ -57,6 +67,15 @@ class Translation:
     def log_probability(self) -> float:
         return float(np.log(np.maximum(self.probabilities, np.finfo(np.float32).tiny)).sum())
 
+    @property
+    def confidence(self) -> float:
+        """The geometric mean of the tokens' probabilities."""
+        return float(np.exp(self.log_probability / len(self.probabilities)))
+
+    def head(self, layer: int | None = None, head: int | None = None) -> Head:
+        """That layer and head of the cross-attention, checked; by default the most readable."""
+        return _checked(self.attention, "attention", layer, head, self.model.default_head)
+
     def words(
         self,
         layer: int | None = None,
@@ -70,18 +89,31 @@ class Translation:
         `unit` is "words", "pieces" or "spaced" (words with their punctuation). With `end` the end
         markers are shown; without it their weight is left out and the rows are rescaled.
         """
-        if self.attention is None:
-            raise NazarError("This model has no attention, so it has no heatmap or alignment.")
-        layer = self.default_head[0] if layer is None else layer
-        head = self.default_head[1] if head is None else head
-        layers, heads = self.attention.shape[:2]
-        if not (-layers <= layer < layers and -heads <= head < heads):
-            raise NazarError(
-                f"There is no layer {layer}, head {head}: this model has layers 0 to {layers - 1} "
-                f"and heads 0 to {heads - 1}."
-            )
-        source, target = Axis.of(self.source, unit, end), Axis.of(self.target, unit, end)
-        return WordView.merge(source, target, self.attention[layer, head], self.probabilities)
+        axes = Axis.of(self.source, unit, end), Axis.of(self.target, unit, end)
+        return self.between(*axes, layer, head)
+
+    def between(
+        self, source: Axis, target: Axis, layer: int | None = None, head: int | None = None
+    ) -> WordView:
+        """As `words`, on given axes."""
+        place = self.head(layer, head)
+        assert self.attention is not None
+        return WordView.merge(source, target, self.attention[place], self.probabilities)
+
+    def self_attention(self, side: str, layer: int, head: int, unit: str = "words") -> WordView:
+        """One head of the "encoder" or the "decoder" on its own sentence, markers included."""
+        if side not in ("encoder", "decoder"):
+            raise NazarError(f"The side is 'encoder' or 'decoder', not '{side}'.")
+        maps = self.encoder_attention if side == "encoder" else self.decoder_attention
+        place = _checked(maps, "self-attention", layer, head, (0, 0))
+        assert maps is not None
+        queries = keys = self.source if side == "encoder" else self.target
+        if side == "decoder":  # while it writes a token, the decoder has read those before it
+            read = (Token(START, 0, 0), *queries.tokens[:-1])
+            keys = Tokenized(queries.text, read)
+        axes = Axis.of(keys, unit, end=True), Axis.of(queries, unit, end=True)
+        chances = self.probabilities if side == "decoder" else np.ones(len(queries.tokens), "f")
+        return WordView.merge(*axes, maps[place], chances)
 
     def to_dict(self) -> dict[str, Any]:
         """The text and the default word view, as plain data."""
@@ -96,12 +128,28 @@ class Translation:
         }
 
 
+def _checked(
+    maps: Floats | None, kind: str, layer: int | None, head: int | None, default: Head
+) -> Head:
+    if maps is None:
+        raise NazarError(f"This model has no {kind}, so it has no heatmap or alignment of it.")
+    layer, head = default[0] if layer is None else layer, default[1] if head is None else head
+    layers, heads = maps.shape[:2]
+    if not (-layers <= layer < layers and -heads <= head < heads):
+        raise NazarError(
+            f"There is no layer {layer}, head {head}: counted from 0, this model has layers 0 to "
+            f"{layers - 1} and heads 0 to {heads - 1}."
+        )
+    return layer % layers, head % heads
+
+
 def join(text: str, parts: Sequence[Translation]) -> Translation:
     """One result for `text` from those of its sentences. No sentence attends to another."""
     source = _joined(text, [part.source for part in parts])
     if len(parts) == 1:
         return replace(parts[0], source=source)
     return Translation(
+        parts[0].model,
         source,
         _joined(" ".join(part.text for part in parts), [part.target for part in parts]),
         np.concatenate([part.probabilities for part in parts]),
@@ -109,8 +157,8 @@ def join(text: str, parts: Sequence[Translation]) -> Translation:
         _diagonal([part.attention for part in parts]),
         _diagonal([part.encoder_attention for part in parts]),
         _diagonal([part.decoder_attention for part in parts]),
-        parts[0].default_head,
-        tuple(parts),
+        seconds=sum(part.seconds for part in parts),
+        parts=tuple(parts),
     )
 
 

@@ -1,22 +1,24 @@
 """One head's attention, merged to words or to drawable pieces."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nmt.errors import NazarError
 from nmt.text.groups import Group, group_tokens
 from nmt.text.normalise import Span
-from nmt.text.tokens import END, UNKNOWN, Tokenized
+from nmt.text.tokens import END, START, UNKNOWN, Tokenized
 
 Floats = NDArray[np.float32]
 
-END_LABEL = "⟨end⟩"
+START_LABEL, END_LABEL = "‹start›", "‹end›"
 
 
 @dataclass(frozen=True)
 class Axis:
-    """One side of a view, in logical order. The end marker has an empty span."""
+    """One side of a view, in logical order. A marker has an empty span."""
 
     text: str
     spans: list[Span]
@@ -26,9 +28,10 @@ class Axis:
     @classmethod
     def of(cls, side: Tokenized, unit: str, end: bool = False) -> "Axis":
         groups = group_tokens(side, unit)
-        markers = [position for position, token in enumerate(side.tokens) if token.id == END]
-        if end and markers:
-            groups.append(Group(len(side.text), len(side.text), markers))
+        for marker, place, index in ((END, len(side.text), len(groups)), (START, 0, 0)):
+            positions = [i for i, token in enumerate(side.tokens) if token.id == marker]
+            if end and positions:
+                groups.insert(index, Group(place, place, positions))
         return cls(
             side.text,
             [(group.start, group.end) for group in groups],
@@ -38,7 +41,15 @@ class Axis:
 
     @property
     def labels(self) -> list[str]:
-        return [self.text[start:end] or END_LABEL for start, end in self.spans]
+        return [
+            self.text[start:end] or (END_LABEL if end == len(self.text) else START_LABEL)
+            for start, end in self.spans
+        ]
+
+    def tokens_of(self, label: int) -> list[int]:
+        if not 0 <= label < len(self.spans):
+            raise NazarError(f"There is no word {label}: '{self.text}' has {len(self.spans)}.")
+        return self.tokens[label]
 
     def membership(self, size: int) -> Floats:
         """[label, token]: 1 where the token stands for the label."""
@@ -46,6 +57,34 @@ class Axis:
         for row, tokens in zip(matrix, self.tokens, strict=True):
             row[tokens] = 1
         return matrix
+
+
+def shared_axes(axes: Sequence[Axis], whole: bool = False) -> list[Axis]:
+    """Several tokenizers' axes of one text, with the same labels on each.
+
+    Labels that overlap are merged. A label may have no token on an axis whose model drops it, as
+    some drop punctuation; with `whole` such labels are left out.
+    """
+    spans: list[Span] = []
+    for start, end in sorted({span for axis in axes for span in axis.spans}):
+        if spans and start < spans[-1][1]:
+            spans[-1] = spans[-1][0], max(end, spans[-1][1])
+        else:
+            spans.append((start, end))
+
+    def members(axis: Axis, span: Span) -> list[int]:
+        inside = (own == span or span[0] <= own[0] < own[1] <= span[1] for own in axis.spans)
+        return [index for index, within in enumerate(inside) if within]
+
+    if whole:
+        spans = [span for span in spans if all(members(axis, span) for axis in axes)]
+
+    def on_spans(axis: Axis) -> Axis:
+        groups = [members(axis, span) for span in spans]
+        tokens = [[token for index in group for token in axis.tokens[index]] for group in groups]
+        return Axis(axis.text, spans, tokens, [any(axis.unknown[i] for i in g) for g in groups])
+
+    return list(map(on_spans, axes))
 
 
 @dataclass(frozen=True)

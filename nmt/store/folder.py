@@ -1,18 +1,19 @@
 """A model is a folder: `model.json`, weights, two tokenizers and a card."""
 
-import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import TypeVar
 
 import msgspec
 from safetensors import SafetensorError
 
 from nmt.errors import NazarError
-from nmt.store.settings import FORMAT, ModelSettings, SideSettings
+from nmt.paths import app_path, data_path
+from nmt.results.listing import Listing
+from nmt.store.atomic import replacing
+from nmt.store.settings import FORMAT, ModelSettings, SideSettings, TransformerSettings
 from nmt.store.sizes import size_of
 from nmt.store.weights import Weights, pack, unpack
 from nmt.text.tokenizers import TOKENIZERS, Tokenizer
@@ -24,6 +25,26 @@ T = TypeVar("T")
 
 class _Version(msgspec.Struct):
     format: int
+
+
+def listing_of(settings: ModelSettings, source_size: int, target_size: int) -> Listing:
+    """The listing of a model that has no folder, and so no name."""
+    return Listing(
+        name="",
+        address="",
+        family="transformer" if isinstance(settings.network, TransformerSettings) else "recurrent",
+        task=settings.task,
+        weights=size_of(settings.network, source_size, target_size).weights,
+        attention_shape=settings.network.attention_shape,
+        default_head=settings.default_head,
+        guided_heads=settings.guided_heads,
+        languages=(settings.source.language, settings.target.language),
+        normaliser=settings.source.normaliser,
+        beam=settings.beam,
+        longest=settings.source.longest,
+        scores=settings.scores,
+        lengths=settings.lengths,
+    )
 
 
 @dataclass(frozen=True)
@@ -43,6 +64,20 @@ class ModelFolder:
     @cached_property
     def target(self) -> Tokenizer:
         return self._tokenizer("target", self.settings.target)
+
+    @property
+    def name(self) -> str:
+        """As in "ar-en/transformer" or "runs/mine"; elsewhere just the folder's own name."""
+        known = self.path.parents[1:2] in ((app_path("assets", "models"),), (data_path(),))
+        return "/".join(self.path.parts[-2:]) if known else self.path.name
+
+    @cached_property
+    def listing(self) -> Listing:
+        described = listing_of(self.settings, len(self.source), len(self.target))
+        address, version = str(self.path), self.version()
+        return replace(
+            described, name=self.name, address=address, version=version, card=self.card()
+        )
 
     def version(self) -> int:
         """Changes when the weights do, as they will while a run trains. 0 if there are none."""
@@ -80,21 +115,8 @@ class ModelFolder:
             )
         return self.read(name, msgspec.json.Decoder(kind).decode)
 
-    @contextmanager
-    def replacing(self, name: str) -> Iterator[IO[bytes]]:
-        """A file that takes the old one's place all at once: a crash leaves the old one whole."""
-        partial = self.path / f"{name}.partial"
-        try:
-            with partial.open("wb") as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(self.path / name)
-        finally:
-            partial.unlink(missing_ok=True)
-
     def write(self, name: str, data: bytes) -> None:
-        with self.replacing(name) as file:
+        with replacing(self.path / name) as file:
             file.write(data)
 
     def write_json(self, name: str, value: object) -> None:

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Meta
 
 from nmt.limits import MAX_BEAM, MAX_TOKENS
+from nmt.results.listing import LengthBin
 from nmt.text.normalise import Normaliser
 
 FORMAT = 1
@@ -119,7 +120,8 @@ class ModelSettings(Settings, frozen=True):
     """The content of a folder's `model.json`.
 
     A "translation" model takes a sentence at a time, the others a text whole. A "chat" model never
-    says a blocked word. `guided_heads` were trained towards word links.
+    says a blocked word. `guided_heads` were trained towards word links. `scores` and `lengths`
+    are by test set.
     """
 
     format: int
@@ -131,6 +133,7 @@ class ModelSettings(Settings, frozen=True):
     default_head: tuple[Index, Index] = (0, 0)
     guided_heads: tuple[tuple[Index, Index], ...] = ()
     scores: dict[str, dict[str, float]] = {}
+    lengths: dict[str, list[LengthBin]] = {}
 
     def __post_init__(self) -> None:
         layers, heads = self.network.attention_shape

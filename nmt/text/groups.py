@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import regex
 
+from nmt.errors import NazarError
 from nmt.text.normalise import CLUSTER, SPACED, Span
-from nmt.text.tokens import END, Tokenized
+from nmt.text.tokens import END, START, Tokenized
 
 _CLOSING = r"""[.,!?;:"”»)،؛؟۔।॥…][\p{Cf}]*+"""
 _OPENING = r"""["“«(¿¡]"""
@@ -29,11 +30,13 @@ def units(text: str, unit: str) -> list[Span]:
     "words" sets punctuation at a word's edge apart, "spaced" cuts at spaces only, and "pieces"
     gives grapheme clusters, so that no conjunct, vowel sign or haraka leaves its letter.
     """
+    if unit not in _UNITS:
+        raise NazarError(f"The unit is one of {', '.join(_UNITS)}, not '{unit}'.")
     return [match.span() for match in _UNITS[unit].finditer(text)]
 
 
 def group_tokens(side: Tokenized, unit: str) -> list[Group]:
-    """Group every token but the end markers.
+    """Group every token but the markers.
 
     A unit belongs to the first token that touches it. A later token inside the same unit joins
     that group, and one that touches no unit, such as a space, joins the next.
@@ -44,7 +47,7 @@ def group_tokens(side: Tokenized, unit: str) -> list[Group]:
     waiting: list[int] = []
     free = 0
     for position, token in enumerate(side.tokens):
-        if token.id == END:
+        if token.id in (START, END):
             continue
         waiting.append(position)
         first, last = bisect_right(ends, token.start), bisect_left(starts, token.end) - 1

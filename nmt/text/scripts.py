@@ -38,22 +38,24 @@ def word_counts(text: str) -> dict[str, int]:
     return {code: sum(bool(script.search(w)) for w in words) for code, script in _SCRIPTS.items()}
 
 
-def visual_order(text: str, spans: Sequence[Span]) -> list[int]:
+def visual_order(text: str, spans: Sequence[Span], base: str | None = None) -> list[int]:
     """The indices of `spans`, from left to right as a browser lays `text` out.
 
-    An empty span stands for the end marker, which follows the text in its direction.
+    An empty span stands for a marker, before or after the text in its `base` direction.
     """
     characters = list(_NOT_TAGGABLE.sub(" ", text))
     markers = [index for index, (start, end) in enumerate(spans) if start == end]
+    before = [index for index in markers if spans[index][0] < len(text)]
+    after = markers[len(before) :]
     for index, (start, end) in enumerate(spans):
         if start < end:
             high, low = divmod(index, _BASE)
             characters[start] += chr(_TAG + high) + chr(_TAG + _BASE + low)
-    backwards = direction(text) == "rtl"
+    backwards = (base or direction(text)) == "rtl"
     shown = bidi.get_display("".join(characters), base_dir="R" if backwards else "L")
     pairs = (sorted(ord(tag) - _TAG for tag in pair) for pair in _TAGS.findall(shown))
     order = [high * _BASE + low - _BASE for high, low in pairs]
-    return markers[::-1] + order if backwards else order + markers
+    return after + order + before if backwards else before + order + after
 
 
 def joined_labels(text: str, spans: Sequence[Span]) -> list[str]:

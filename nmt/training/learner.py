@@ -10,9 +10,9 @@ from keras import ops
 from nmt.errors import NazarError
 from nmt.networks import backend
 from nmt.networks.backend import Arrays, Tensor, Tensors
-from nmt.networks.base import Network, logits
+from nmt.networks.base import Network, logits, shifted
 from nmt.store.presets import TrainingSettings
-from nmt.text.tokens import PAD, START
+from nmt.text.tokens import PAD
 from nmt.training.batches import Batch
 
 
@@ -20,9 +20,7 @@ def teacher_forced(
     network: Network, batch: Tensors, training: bool = False
 ) -> tuple[Tensor, Tensors]:
     """Logits [B × T, V] for each target token given the true ones before it, and the maps."""
-    target = batch["target"]
-    previous = ops.concatenate([ops.full_like(target[:, :1], START), target[:, :-1]], 1)
-    features, maps = network(batch["source"], previous, training=training)
+    features, maps = network(batch["source"], shifted(batch["target"]), training=training)
     return logits(ops.reshape(features, (-1, features.shape[-1])), network.output_layer()), maps
 
 

@@ -19,6 +19,7 @@ from nmt.corpora.vocabulary import Tokenizers, corrected_pairs, learn_tokenizers
 from nmt.errors import NazarError
 from nmt.limits import check_sentence
 from nmt.store import runs
+from nmt.store.atomic import replacing
 from nmt.store.catalogue import find
 from nmt.store.presets import Preset
 from nmt.store.runs import Recipe, Run
@@ -124,7 +125,10 @@ def _write_parts(
     """Returns the number of training pairs, each side's longest, and a unigram model's loss."""
     counts = np.zeros((2, len(tokenizers[1])))  # target tokens in training and in validation
     kept, longest = [0, 0], [1, 1]
-    with run.replacing(runs.TRAIN_FILE) as train, run.replacing(runs.VALIDATION_FILE) as held:
+    with (
+        replacing(run.path / runs.TRAIN_FILE) as train,
+        replacing(run.path / runs.VALIDATION_FILE) as held,
+    ):
         for source, target in pairs:
             ids = tokenizers[0].ids(source), tokenizers[1].ids(target)
             lengths = [len(side) - 1 for side in ids]

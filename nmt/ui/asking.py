@@ -1,27 +1,52 @@
-"""Asking the worker from a page."""
+"""Asking a worker from a page."""
 
 import uuid
+from collections import deque
+from collections.abc import Mapping
 from concurrent.futures import CancelledError
+from typing import Any
 
 import streamlit as st
 
 from nmt import limits
-from nmt.processes.worker import Answer, Request
-from nmt.store.folder import ModelFolder
-from nmt.ui.server import WORKER
+from nmt.errors import NazarError
+from nmt.figures.slides import Call
+from nmt.processes.worker import Request
+from nmt.results.listing import HUB, Listing
+from nmt.ui.server import HUB_WORKER, WORKER
+
+KEPT_ANSWERS = 16
 
 
-def ask(request: Request, slot: str = "") -> Answer:
-    """The answer, with a spinner that says what it waits for. Each slot keeps its last answer."""
-    limits.check_text(request.text)
-    identity = request, ModelFolder(request.folder).version()
-    kept, answer = st.session_state.get(f"answer {slot}", (None, ()))
-    if kept != identity:
-        visitor = st.session_state.setdefault("visitor", uuid.uuid4().hex)
-        try:
-            with st.spinner(WORKER.waiting_for(request.folder)):
-                answer = WORKER.ask(request, visitor + slot).result()
-        except CancelledError:  # the visitor typed on, and a newer run of the page has taken over
-            st.stop()
-        st.session_state[f"answer {slot}"] = identity, answer
-    return tuple(answer)
+def ask(model: Listing, call: str, **arguments: Any) -> Any:
+    """`model.call(**arguments)`. The latest answers are kept, for when only a view changes."""
+    request = Request(model.address, model.version, call, arguments)
+    answers = st.session_state.setdefault("answers", deque(maxlen=KEPT_ANSWERS))
+    kept = next((each for each in answers if each[0] == request), None)
+    if kept:
+        answers.remove(kept)
+    answers.append(kept or (request, send(request)))
+    return answers[-1][1]
+
+
+def send(request: Request) -> Any:
+    """The answer, with a spinner that says what it waits for."""
+    for value in request.arguments.values():
+        if isinstance(value, str):
+            limits.check_text(value)
+    worker = HUB_WORKER if request.address.startswith(HUB) else WORKER
+    visitor = st.session_state.setdefault("visitor", uuid.uuid4().hex)
+    try:
+        with st.spinner(worker.waiting_for(request.address)):
+            return worker.ask(request, visitor).result()
+    except CancelledError:  # the visitor typed on, and a newer run of the page has taken over
+        st.stop()
+
+
+def by_name(models: Mapping[str, Listing]) -> Call:
+    def call(name: str, method: str, **arguments: Any) -> Any:
+        if name not in models:
+            raise NazarError(f"The model '{name}' is not here.")
+        return ask(models[name], method, **arguments)
+
+    return call

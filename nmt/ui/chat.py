@@ -4,23 +4,28 @@ import secrets
 from dataclasses import dataclass, field
 
 import streamlit as st
+from msgspec.structs import replace
 
 from nmt.errors import NazarError
+from nmt.figures.slides import compose, results_of
 from nmt.limits import check_text
-from nmt.processes.worker import Request
 from nmt.results.translation import Translation
+from nmt.store.talk import Scene
 from nmt.text.spelling import Correction, correct_spelling
 from nmt.text.topics import is_about_a_group
-from nmt.ui.asking import ask
-from nmt.ui.attention import show_attention
+from nmt.ui import address, browser
+from nmt.ui.asking import by_name
 from nmt.ui.chrome import say
-from nmt.ui.controls import Choice, choose, model_card
+from nmt.ui.controls import choose, model_card, offer_unguided
+from nmt.ui.explore.menu import PANELS, choose_panel, show_panel
+from nmt.ui.sharing import share
 from nmt.ui.tasks import Task, other_language, point_elsewhere
 from nmt.ui.typing_box import example_chips
 
 TEMPERATURE, HIGHEST_TEMPERATURE = 0.6, 1.2
 TRIES_FOR_ANOTHER = 5
 KEPT_TURNS = 100
+SEEDS = 1 << 20
 DECLINED = (
     "Nazar did not pass this on. The model agrees with almost anything, so it is not asked about "
     "religions or groups of people."
@@ -29,13 +34,17 @@ DECLINED = (
 
 @dataclass
 class Turn:
-    """A message and its reply. `read` is what the model was given, after any correction."""
+    """A message and its reply. `read` is what the model was given, after any correction.
+
+    The model, `temperature` and `seed` of a reply make the same one again.
+    """
 
     typed: str
     read: str
     corrections: list[Correction] = field(default_factory=list)
     reply: Translation | None = None
-    model: str = ""
+    temperature: float = 0.0
+    seed: int | None = None
     error: str = ""
     wants_reply: bool = True
 
@@ -45,8 +54,8 @@ class Conversation:
     turns: list[Turn] = field(default_factory=list)
     shown: Turn | None = None
 
-    def add(self, typed: str, correct: bool) -> None:
-        turn = Turn(typed, typed)
+    def add(self, typed: str, correct: bool, seed: int | None = None) -> None:
+        turn = Turn(typed, typed, seed=seed)
         try:
             check_text(typed)
             if correct:
@@ -65,6 +74,9 @@ def chat_page(task: Task) -> None:
     conversation: Conversation = st.session_state.setdefault(
         f"conversation {task.name}", Conversation()
     )
+    if linked := address.take("text", address.text):
+        conversation.add(linked, False, address.take("seed", address.number(0, SEEDS)))
+    warmth = address.number(0, HIGHEST_TEMPERATURE, float)
     left, right = st.columns([2, 3], gap="medium")
     with left:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
@@ -78,19 +90,18 @@ def chat_page(task: Task) -> None:
                     "Temperature",
                     0.0,
                     HIGHEST_TEMPERATURE,
-                    TEMPERATURE,
-                    0.1,
+                    step=0.1,
                     format="%.1f",
-                    key="temperature",
-                    persist_state="session",
                     help="At 0 the model takes the likeliest word; higher is more adventurous.",
+                    **address.seed("temperature", "temperature", warmth, TEMPERATURE),
                 )
                 correct = st.toggle("Correct my spelling", key="spelling", persist_state="session")
-                choice = choose(task)
+                scene = choose(task)
+                model = task.models[scene.models[0]]
         history = st.container(key="history", height=500, autoscroll=True)
         typed = st.chat_input("Say something in English")
-        example_chips(task.examples, lambda text: conversation.add(text, correct=False))
-    if typed and choice.folder.source.normaliser(typed):
+        example_chips(list(task.examples.look), lambda text: conversation.add(text, correct=False))
+    if typed and model.normaliser(typed):
         conversation.add(typed, correct)
     with history:
         if not conversation.turns:
@@ -100,35 +111,53 @@ def chat_page(task: Task) -> None:
             if language := other_language(task, turn.typed):
                 point_elsewhere(task, turn.typed, language)
                 continue
-            if is_about_a_group(choice.folder.source.normaliser(turn.read)):
+            if is_about_a_group(model.normaliser(turn.read)):
                 say(DECLINED, "hint")
                 continue
             with st.chat_message("assistant"):
                 if turn.wants_reply:
-                    _answer(turn, choice, temperature)
+                    _answer(turn, task, replace(scene, temperature=temperature))
                 _draw_reply(conversation, turn, index)
+    shown, panel = conversation.shown, None
     with right:
-        shown = conversation.shown
         if shown and shown.reply:
-            choice_then = choice.for_model(shown.model, task.models[shown.model])
-            show_attention(shown.reply, choice_then, key="reply")
+            scene = _scene_of(shown, shown.reply, scene)
+            slides = compose(scene, [shown.reply])
+            browser.figure(slides[0], "reply", reserved=12.5)
+            with st.container(horizontal=True, vertical_alignment="center", key="actions"):
+                panel = choose_panel(list(PANELS)[:2])
+                offer_unguided(shown.reply.model, scene)
+                share(scene, slides)
         else:
             say("The words that the model looks at while it replies will appear here.", "prompt")
-        model_card(choice)
+        model_card(model)
+    if shown and shown.reply:
+        show_panel(panel, scene, [shown.reply])
 
 
-def _answer(turn: Turn, choice: Choice, temperature: float) -> None:
+def _scene_of(turn: Turn, reply: Translation, chosen: Scene) -> Scene:
+    """The chosen view of a reply. One from another model is shown at that model's own head."""
+    if reply.model.name not in chosen.models:
+        layer, head = reply.model.default_head
+        chosen = replace(chosen, models=(reply.model.name,), layer=layer, head=head)
+    address.keep(
+        model=reply.model.name, text=turn.read, temperature=turn.temperature, seed=turn.seed
+    )
+    return replace(chosen, text=turn.read, temperature=turn.temperature, seed=turn.seed)
+
+
+def _answer(turn: Turn, task: Task, scene: Scene) -> None:
     """Reply to `turn`. Another reply is always sampled, and tries to differ from the last."""
     earlier = turn.reply
-    if earlier:
-        temperature = max(temperature, TEMPERATURE)
+    temperature = round(max(scene.temperature, TEMPERATURE if earlier else 0), 1)
     try:
         for _ in range(TRIES_FOR_ANOTHER):
-            seed = secrets.randbits(32)
-            (reply,) = ask(Request(choice.folder.path, turn.read, None, temperature, seed))
+            seed = secrets.randbelow(SEEDS) if earlier or turn.seed is None else turn.seed
+            asked = replace(scene, text=turn.read, temperature=temperature, seed=seed)
+            ((reply,),) = results_of(asked, by_name(task.models))
             if earlier is None or reply.text != earlier.text:
                 break
-        turn.reply, turn.model, turn.error = reply, choice.name, ""
+        turn.reply, turn.temperature, turn.seed, turn.error = reply, temperature, seed, ""
     except NazarError as error:
         turn.error = str(error)
     turn.wants_reply = False

@@ -18,6 +18,7 @@ def draw() -> None:
     web = app_path("assets", "web")
     st.set_page_config(page_icon=str(web / "icon.svg"), layout="wide")
     st.logo(str(web / "logo.svg"), size="large")
+    st.html(web / "fonts.css")
     st.html(web / "app.css")
 
 

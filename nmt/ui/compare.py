@@ -1,81 +1,144 @@
-"""One sentence through several models, side by side."""
+"""One sentence through several models, or two sentences through one, side by side."""
+
+from collections.abc import Mapping
+from itertools import combinations
 
 import streamlit as st
+from msgspec.structs import replace
 
 from nmt.errors import NazarError
-from nmt.processes.worker import Request
-from nmt.store.folder import ModelFolder
+from nmt.figures.slides import by_sentence, compose, results_of
+from nmt.limits import MAX_MODELS
+from nmt.results.listing import Listing
+from nmt.store.talk import Scene
 from nmt.text.topics import is_about_a_group
-from nmt.ui.asking import ask
-from nmt.ui.attention import show_attention
+from nmt.ui import address, browser
+from nmt.ui.asking import by_name
 from nmt.ui.chat import DECLINED
-from nmt.ui.chrome import say, unmarked
-from nmt.ui.controls import Choice
+from nmt.ui.chrome import say
+from nmt.ui.controls import choose_labels, offer_hub_model
+from nmt.ui.explore.attribution import compare_attributions
+from nmt.ui.measures import length_curve, measures
+from nmt.ui.sharing import share
 from nmt.ui.tasks import TASKS, Task, trained_tasks
-from nmt.ui.typing_box import fill_from_chips, text_box
+from nmt.ui.typing_box import fill_from_chips, gloss_toggle, surprise_button, text_box
 
-MOST_MODELS = 4
 MOST_SENTENCES = 5
+OWN, TYPED = "own", "typed"
 
 
 def compare_page() -> None:
-    tasks = {task.name: task for task in TASKS} | trained_tasks()
-    left, right = st.columns([1, 3])
-    name = left.selectbox(
-        "Task", tasks, format_func=lambda n: tasks[n].title, key="task", bind="query-params"
-    )
-    task = tasks[name]
-    models = {
-        n: f for other in tasks.values() if _alike(task, other) for n, f in other.models.items()
-    }
-    first = list(dict.fromkeys([*task.models, *models]))[:2]
-    names = right.multiselect(
-        "Models", models, first, max_selections=MOST_MODELS, key=f"models {name}"
-    )
-    text = text_box(task)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        task, models, scene = _choose_models()
+    with st.container(horizontal=True, vertical_alignment="center", key="asking"):
+        scene = replace(scene, text=text_box(task))
+        if len(scene.models) == 1:
+            other = [*task.examples.look, ""][1]
+            scene = replace(scene, second=text_box(task, "second", other, "A second sentence"))
+        surprise_button(task)
+        scene = replace(scene, glosses=gloss_toggle(task))
     fill_from_chips(task)
 
-    with st.container(key="results"):
-        normalised = models[first[0]].source.normaliser(text)
-        if not (names and normalised):
+    results = st.container(key="results")
+    actions = st.container(horizontal=True, vertical_alignment="center", key="actions")
+    if len(scene.models) > 1:
+        with actions:
+            scene = _choose_output(task, scene, models)
+    read = task.first.normaliser
+    with results:
+        if not (scene.models and read(scene.text)):
             say("Choose the models and type a sentence to compare them.", "prompt")
-        elif models[first[0]].settings.task == "chat" and is_about_a_group(normalised):
+            return
+        if task.first.task == "chat" and is_about_a_group(read(f"{scene.text} {scene.second}")):
             say(DECLINED, "hint")
-        else:
-            for index, (column, model) in enumerate(
-                zip(st.columns(len(names)), names, strict=True)
-            ):
-                with column:
-                    _show(model, models[model], text, f"model{index}")
+            return
+        groups = by_sentence(results_of(scene, by_name(models)))
+        if len(groups) > MOST_SENTENCES:
+            raise NazarError(f"Compare takes up to {MOST_SENTENCES} sentences, not {len(groups)}.")
+        # A reference is for the whole text, so it cannot score one sentence of several.
+        each = replace(scene, reference="") if groups[1:] else scene
+        slides = [slide for group in groups for slide in compose(each, group)]
+        for index, slide in enumerate(slides):
+            browser.figure(slide, f"compared{index}", reserved=17.5)
+    with actions:
+        share(each, slides)
+    measures(scene, groups, slides)
+    length_curve([models[name] for name in scene.models])
+    compare_attributions(scene, groups[0])
 
 
-def _alike(task: Task, other: Task) -> bool:
-    """The same kind of task between the same scripts. A run in Latin letters may be English."""
+def _choose_models() -> tuple[Task, dict[str, Listing], Scene]:
+    tasks = {task.name: task for task in TASKS} | trained_tasks()
+    name = st.selectbox(
+        "Task",
+        tasks,
+        format_func=lambda n: tasks[n].title,
+        label_visibility="collapsed",
+        width=210,
+        **address.seed("task", "task", address.one_of(tasks)),
+    )
+    task, key = tasks[name], f"models {name}"
+    models = dict(task.models)
+    for other in tasks.values():
+        models |= other.models if _kind(other) == _kind(task) else {}
+    first = list(task.models)[:3] if task in TASKS else list(models)[:2]
+    models |= task.with_added().models
+    picker, settings = st.container(), st.popover("Settings")
+    with settings:
+        options = st.container()
+        offer_hub_model(task, key)
+    names = picker.multiselect(
+        "Models",
+        models,
+        max_selections=MAX_MODELS,
+        placeholder="Two to four models, or one for two sentences",
+        label_visibility="collapsed",
+        **address.seed("model", key, address.some_of(models, MAX_MODELS), first),
+    )
+    address.keep(task=name, model=names)
+    with options:
+        return task, models, choose_labels(task, tuple(names))
 
-    def kind(of: Task) -> list[str]:
-        settings = next(iter(of.models.values())).settings
-        languages = (side.language for side in (settings.source, settings.target))
-        return [settings.task, *("und" if code == "en" else code for code in languages)]
 
-    return kind(task) == kind(other)
+def _kind(task: Task) -> list[str]:
+    """The kind of task and its scripts. A run in Latin letters may be English."""
+    return [task.first.task, *("und" if code == "en" else code for code in task.first.languages)]
 
 
-def _show(name: str, folder: ModelFolder, text: str, key: str) -> None:
-    st.markdown(f"**{unmarked(name)}**")
-    try:
-        sentences = ask(Request(folder.path, text), slot=key)
-    except NazarError as error:
-        say(str(error), "error")
-        return
-    if len(sentences) > MOST_SENTENCES:
-        say(f"Compare takes up to {MOST_SENTENCES} sentences; this has {len(sentences)}.", "error")
-        return
-    settings = folder.settings
-    unit = "pieces" if settings.task == "sequence" else "words"
-    choice = Choice(name, folder, *settings.default_head, unit, end=False)
-    figures = st.container()
-    if choice.unguided() != choice and st.toggle("Show an unguided head", key=f"unguided {name}"):
-        choice = choice.unguided()
-    with figures:
-        for index, sentence in enumerate(sentences):
-            show_attention(sentence, choice, f"{key}-{index}", compact=True)
+def _choose_output(task: Task, scene: Scene, models: Mapping[str, Listing]) -> Scene:
+    ways = {OWN: "Each writes its own"}
+    ways |= {name: f"All write what {name} wrote" for name in scene.models}
+    ways[TYPED] = "All write what I type"
+    way = st.selectbox(
+        "Output",
+        ways,
+        format_func=ways.__getitem__,
+        label_visibility="collapsed",
+        width=290,
+        **address.seed("output", "output", address.one_of(ways)),
+    )
+    address.keep(output=way != OWN and way)
+    if way == OWN:
+        scene = replace(scene, reference=text_box(task, "reference", "", "A reference, for chrF"))
+    elif way == TYPED:
+        scene = replace(scene, forced=text_box(task, "forced", "", "Their translation").strip())
+    else:
+        scene = replace(scene, follow=way)
+    attending = [name for name in scene.models if models[name].attends]
+    pairs = {f"{a} − {b}": (a, b) for a, b in combinations(attending, 2)}
+    if pairs and (scene.follow or scene.forced):
+        pair = next(iter(pairs))
+        if len(pairs) > 1:
+            seeded = address.seed("difference", "difference", address.one_of(pairs))
+            pair = st.selectbox(
+                "Difference", pairs, label_visibility="collapsed", width=330, **seeded
+            )
+            address.keep(difference=pair)
+        scene = replace(scene, difference=pairs[pair])
+    if any(models[name].guided_heads for name in scene.models):
+        unguided = st.toggle(
+            "Unguided heads", **address.seed("unguided", "unguided heads", address.flag)
+        )
+        address.keep(unguided=unguided)
+        scene = replace(scene, unguided=unguided)
+    return scene

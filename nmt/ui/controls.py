@@ -1,87 +1,104 @@
 """The choice of model and of view, shared by the pages."""
 
-from dataclasses import dataclass, replace
-
 import streamlit as st
+from msgspec.structs import replace
 
-from nmt.store.folder import ModelFolder
-from nmt.ui.chrome import say, unmarked
-from nmt.ui.tasks import Task
+from nmt.limits import MAX_BEAM
+from nmt.processes.worker import Request
+from nmt.results.listing import HUB, Head, Listing
+from nmt.store.talk import Scene
+from nmt.ui import address
+from nmt.ui.asking import send
+from nmt.ui.chrome import explained, is_local, say, unmarked
+from nmt.ui.tasks import Task, added_models
 
 SCORE_NAMES = {"bleu": "BLEU", "chrf": "chrF", "aer": "alignment error rate"}
+UNITS = ("words", "pieces")
 
 
-@dataclass(frozen=True)
-class Choice:
-    """A model, and the arguments for `Translation.words`."""
-
-    name: str
-    folder: ModelFolder
-    layer: int
-    head: int
-    unit: str
-    end: bool
-
-    @property
-    def guided(self) -> bool:
-        return (self.layer, self.head) in self.folder.settings.guided_heads
-
-    def for_model(self, name: str, folder: ModelFolder) -> "Choice":
-        """The same labels on another model, at that model's default head."""
-        if name == self.name:
-            return self
-        return Choice(name, folder, *folder.settings.default_head, self.unit, self.end)
-
-    def unguided(self) -> "Choice":
-        """The same at the next head that was left to learn by itself, if there is one."""
-        layers, heads = self.folder.settings.network.attention_shape
-        places = (
-            (self.layer * heads + self.head + n) % (layers * heads) for n in range(layers * heads)
+def choose(task: Task) -> Scene:
+    """One model and a view of it. The scene has no text yet."""
+    seeded = address.seed("model", f"model {task.name}", address.one_of(task.models))
+    model = task.models[st.selectbox("Model", task.models, **seeded)]
+    layer, head = (
+        _number(label, model.name, count, default)
+        for label, count, default in zip(
+            ("Layer", "Head"), model.attention_shape, model.default_head, strict=True
         )
-        others = (replace(self, layer=place // heads, head=place % heads) for place in places)
-        return next((other for other in others if not other.guided), self)
-
-    def select(self) -> None:
-        """A callback that sets the page's controls to this layer and head."""
-        st.session_state.update({f"Layer {self.name}": self.layer, f"Head {self.name}": self.head})
+    )
+    address.keep(model=model.name)
+    return replace(choose_labels(task, (model.name,)), layer=layer, head=head)
 
 
-def choose(task: Task) -> Choice:
-    name = st.selectbox("Model", task.models, key=f"model {task.name}")
-    folder = task.models[name]
-    settings = folder.settings
-    with st.container(horizontal=True):
-        layer, head = (
-            _number(label, name, count, default)
-            for label, count, default in zip(
-                ("Layer", "Head"),
-                settings.network.attention_shape,
-                settings.default_head,
-                strict=True,
-            )
-        )
-        unit = st.segmented_control(
-            "Labels",
-            ("words", "pieces"),
-            default="pieces" if settings.task == "sequence" else "words",
-            required=True,
-            format_func=str.title,
-            key=f"unit {task.name}",
-            help="Pieces are the tokens that the model reads and writes.",
-        )
+def choose_labels(task: Task, models: tuple[str, ...]) -> Scene:
+    usual = task.first.unit
+    unit = st.segmented_control(
+        "Labels",
+        UNITS,
+        required=True,
+        format_func=str.title,
+        help="Pieces are the tokens that the model reads and writes.",
+        **address.seed("labels", f"unit {task.name}", address.one_of(UNITS), usual),
+    )
     end = st.toggle(
         "Show the end marker",
-        key="end",
         help="Every sentence ends with this token. Heads often rest on it when no word matters.",
+        **address.seed("end", "end", address.flag),
     )
-    return Choice(name, folder, layer, head, unit, end)
+    address.keep(labels=unit != usual and unit, end=end)
+    return Scene(models, "", unit="pieces" if unit == "pieces" else "words", end=end)
 
 
-def model_card(choice: Choice) -> None:
-    with st.expander(f"About {unmarked(choice.name)}", key="card"):
+def choose_beam(model: Listing) -> int:
+    beam: int = st.slider(
+        "Beam",
+        1,
+        MAX_BEAM,
+        help="How many translations the search keeps alive. 1 is greedy search.",
+        **address.seed("beam", f"beam {model.name}", address.number(1, MAX_BEAM), model.beam),
+    )
+    address.keep(beam=beam != model.beam and beam)
+    return beam
+
+
+def select_head(model: Listing, head: Head) -> None:
+    """A callback that sets the page's controls."""
+    st.session_state.update({f"Layer {model.name}": head[0], f"Head {model.name}": head[1]})
+
+
+def offer_unguided(model: Listing, scene: Scene) -> None:
+    head = scene.layer or 0, scene.head or 0
+    if model.attends and model.unguided(head) != head:
+        arguments = model, model.unguided(head)
+        st.button("Show an unguided head", key="unguided", on_click=select_head, args=arguments)
+
+
+def offer_hub_model(task: Task, key: str) -> None:
+    """A form that adds a Hugging Face model, and then chooses it in the widget `key`."""
+    if not is_local() or task.first.task == "chat":
+        return
+    if name := st.session_state.pop("just added", None):
+        now = st.session_state.get(key)
+        st.session_state[key] = [*now[:3], name] if isinstance(now, list) else name
+    with st.expander("Add a Hugging Face model"), st.form("hub", border=False):
+        typed = st.text_input(
+            "Its name or folder",
+            placeholder="Helsinki-NLP/opus-mt-ar-en",
+            help="A name is downloaded. For NLLB add two codes: NAME,arb_Arab,eng_Latn",
+        ).strip()
+        if st.form_submit_button("Load it") and typed:
+            with explained():
+                model = send(Request(HUB + typed.removeprefix(HUB), 0, "describe"))
+                added_models()[model.name] = model
+                st.session_state["just added"] = model.name
+                st.rerun()
+
+
+def model_card(model: Listing) -> None:
+    with st.expander(f"About {unmarked(model.name)}", key="card"):
         # An imported card is a stranger's text: an image in it would be a network request.
-        st.markdown(choice.folder.card().replace("![", "! ["))
-        for test, scores in choice.folder.settings.scores.items():
+        st.markdown(model.card.replace("![", "! ["))
+        for test, scores in model.scores.items():
             figures = ", ".join(f"{SCORE_NAMES.get(n, n)} {value:g}" for n, value in scores.items())
             say(f"{test}: {figures}", "note")
 
@@ -90,9 +107,11 @@ def _number(label: str, model: str, count: int, default: int) -> int:
     """One of a model's layers or heads, shown from 1. With only one there is nothing to choose."""
     if count < 2:
         return 0
-    key = f"{label} {model}"
-    st.session_state.setdefault(key, default)
-    number = st.segmented_control(
-        label, range(count), required=True, format_func=lambda n: str(n + 1), key=key
+    parse = address.number(0, count - 1, first=1)
+    seeded = address.seed(label.lower(), f"{label} {model}", parse, default)
+    picked = st.segmented_control(
+        label, range(count), required=True, format_func=lambda n: str(n + 1), **seeded
     )
-    return default if number is None else number
+    number = default if picked is None else picked
+    address.keep(**{label.lower(): number != default and number + 1})
+    return number

@@ -1,4 +1,4 @@
-"""What the web server holds for all visitors: the worker and the static files."""
+"""What the web server holds for all visitors: the workers and the static files."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -16,7 +16,8 @@ from nmt.paths import app_path
 from nmt.processes.worker import Worker
 from nmt.ui.tasks import TASKS
 
-WORKER = Worker()
+WORKER = Worker("TensorFlow", "nmt.inference.model")
+HUB_WORKER = Worker("PyTorch")  # started when it is first asked
 
 
 def routes() -> list[BaseRoute]:
@@ -48,3 +49,4 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
         yield
     finally:
         WORKER.stop()
+        HUB_WORKER.stop()

@@ -1,52 +1,46 @@
 """What a page translates: its models, its language and its examples."""
 
-import json
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import islice
+from pathlib import Path
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from nmt.errors import NazarError
-from nmt.paths import app_path
+from nmt.results.listing import Listing
 from nmt.store.catalogue import catalogue, models_for
-from nmt.store.folder import ModelFolder
+from nmt.store.examples import Examples, examples
 from nmt.store.runs import VALIDATION_FILE, Run, saved_runs
 from nmt.text.scripts import word_counts
 from nmt.ui.chrome import is_local, say
 
 LANGUAGES = {"ar": "Arabic", "en": "English", "hi": "Hindi"}
-EXAMPLES: dict[str, list[str]] = json.loads(app_path("assets", "examples.json").read_bytes())
 
 
 @dataclass(frozen=True)
 class Task:
-    """`reads` is the input's language. `text_key` names the text box, in the URL too."""
+    """`reads` is the input's language, and `text_key` names the text box."""
 
     name: str
     title: str
     script: str
     reads: str
     text_key: str
-    models: Mapping[str, ModelFolder]
-    examples: list[str]
+    models: Mapping[str, Listing] = field(repr=False)
+    examples: Examples
 
     @classmethod
     def shipped(cls, name: str, title: str, script: str, reads: str) -> "Task":
-        models = {model: catalogue()[model] for model in models_for(name)}
-        return cls(name, title, script, reads, f"text_{reads}", models, EXAMPLES[name])
+        models = {model: catalogue()[model].listing for model in models_for(name)}
+        return cls(name, title, script, reads, f"text_{name}", models, examples()[name])
 
-    @classmethod
-    def of_run(cls, name: str, run: Run) -> "Task":
-        """Its examples are validation sentences, which the model never trained on."""
-        pairs = run.pairs(VALIDATION_FILE) if (run.path / VALIDATION_FILE).is_file() else []
-        short = (source for source, _ in pairs if 8 < len(source) < 45)
-        examples = list(dict.fromkeys([run.recipe().watched, *islice(short, 0, 80, 20)]))
-        reads = run.settings.source.language
-        key = "text_" + name.removeprefix("runs/")
-        return cls(name, name, "your_models", reads, key, {name: run}, examples)
+    @property
+    def first(self) -> Listing:
+        return next(iter(self.models.values()))
 
     @property
     def prompt(self) -> str:
@@ -56,6 +50,11 @@ class Task:
     def page(self) -> StreamlitPage:
         return st.Page(f"pages/{self.script}.py", title=self.title)
 
+    def with_added(self) -> "Task":
+        """With the Hugging Face models that the visitor added. They have no blocked words."""
+        added = {} if self.first.task == "chat" else added_models()
+        return replace(self, models={**self.models, **added})
+
 
 ARABIC_ENGLISH = Task.shipped("ar-en", "Arabic → English", "arabic_english", "ar")
 ENGLISH_HINDI = Task.shipped("en-hi", "English → Hindi", "english_hindi", "en")
@@ -63,14 +62,35 @@ CHAT = Task.shipped("chat", "Chatbot", "chatbot", "en")
 TASKS = (ARABIC_ENGLISH, ENGLISH_HINDI, CHAT)
 
 
+def added_models() -> dict[str, Listing]:
+    added: dict[str, Listing] = st.session_state.setdefault("added models", {})
+    return added
+
+
 def trained_tasks() -> dict[str, Task]:
     """A task for each run that has a usable model, for a visitor at this machine only."""
     tasks = {}
-    for name, run in saved_runs().items() if is_local() else ():
+    for run in saved_runs().values() if is_local() else ():
         with suppress(NazarError):  # the Train page says what is wrong with a damaged run
             if run.has_model:
-                tasks[f"runs/{name}"] = Task.of_run(f"runs/{name}", run)
+                tasks[run.name] = _task_of(run.path, run.version())
     return tasks
+
+
+def all_models() -> dict[str, Listing]:
+    tasks = (*TASKS, *trained_tasks().values())
+    return {name: model for task in tasks for name, model in task.models.items()} | added_models()
+
+
+@lru_cache(maxsize=64)
+def _task_of(path: Path, version: int) -> Task:
+    """Its examples are validation sentences, which the model never trained on."""
+    run = Run(path)
+    pairs = run.pairs(VALIDATION_FILE) if (run.path / VALIDATION_FILE).is_file() else []
+    short = list(islice((source for source, _ in pairs if 4 < len(source) < 45), 100))
+    own = Examples(run.name, dict.fromkeys([run.recipe().watched, *short[::25]], ""), more=short)
+    reads, models = run.settings.source.language, {run.name: run.listing}
+    return Task(run.name, run.name, "your_models", reads, f"text_{path.name}", models, own)
 
 
 def other_language(task: Task, text: str) -> str | None:
@@ -85,9 +105,7 @@ def point_elsewhere(task: Task, text: str, language: str) -> None:
     hint = f"This looks like {LANGUAGES[language]}, and this page reads {LANGUAGES[task.reads]}."
     if right := next((other for other in TASKS if other.reads == language), None):
         say(hint, "hint")
-        st.page_link(
-            right.page(), label=f"Open it in {right.title}", query_params={right.text_key: text}
-        )
+        st.page_link(right.page(), label=f"Open it in {right.title}", query_params={"text": text})
         return
     say(f"{hint} Nazar's models write Hindi but do not read it.", "hint")
     if task is not ENGLISH_HINDI:

@@ -3,58 +3,75 @@
 import math
 
 import streamlit as st
+from msgspec.structs import replace
 
-from nmt.processes.worker import Answer, Request
-from nmt.ui.asking import ask
-from nmt.ui.attention import show_attention
+from nmt.figures.slides import compose, results_of
+from nmt.limits import MAX_PICTURES
+from nmt.results.listing import Listing
+from nmt.store.talk import Scene
+from nmt.ui import address, browser
+from nmt.ui.asking import by_name
 from nmt.ui.chrome import explained, say
-from nmt.ui.controls import Choice, choose, model_card
+from nmt.ui.controls import choose, choose_beam, model_card, offer_hub_model, offer_unguided
+from nmt.ui.explore.menu import PANELS, choose_panel, show_panel
+from nmt.ui.sharing import share
 from nmt.ui.tasks import Task, other_language, point_elsewhere
-from nmt.ui.typing_box import fill_from_chips, text_box
-
-SENTENCES_AT_ONCE = 25
-WIDEST_BEAM = 8
+from nmt.ui.typing_box import fill_from_chips, gloss_toggle, surprise_button, text_box
 
 
 def translation_page(task: Task) -> None:
-    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+    task = task.with_added()
+    with st.container(horizontal=True, vertical_alignment="center", key="asking"):
         text = text_box(task)
+        surprise_button(task)
+        glosses = gloss_toggle(task)
         with st.popover("Settings"):
-            choice = choose(task)
-            beam = st.slider(
-                "Beam",
-                1,
-                max(WIDEST_BEAM, choice.folder.settings.beam),
-                choice.folder.settings.beam,
-                key=f"beam {choice.name}",
-                help="How many translations the search keeps alive. 1 is greedy search.",
-            )
+            settings = st.container()
+            offer_hub_model(task, f"model {task.name}")
+            with settings:
+                scene = choose(task)
+                model = task.models[scene.models[0]]
+                scene = replace(scene, text=text, glosses=glosses, beam=choose_beam(model))
     fill_from_chips(task)
+    if _as_shipped(task, model, scene):
+        scene = replace(scene, caption=task.examples.look.get(text, ""))
 
     with st.container(key="results"):
-        language = other_language(task, text)
-        if not choice.folder.source.normaliser(text):
+        language = None if model.family == "hub" else other_language(task, text)
+        if not model.normaliser(text):
             say(f"{task.prompt}, or pick an example, to see what the model looks at.", "prompt")
         elif language is None or _insists(task, text, language):
             with explained():
-                _show(ask(Request(choice.folder.path, text, beam)), choice)
-    model_card(choice)
+                _show(model, scene)
+    model_card(model)
+
+
+def _as_shipped(task: Task, model: Listing, scene: Scene) -> bool:
+    """Whether this is the view that the examples' lines describe."""
+    view = model.name, (scene.layer, scene.head), scene.beam, scene.unit, scene.end
+    return view == (task.examples.model, model.default_head, model.beam, "words", False)
 
 
 def _insists(task: Task, text: str, language: str) -> bool:
     point_elsewhere(task, text, language)
-    return st.toggle("Translate it here anyway")
+    anyway = st.toggle("Translate it here anyway", **address.seed("anyway", "anyway", address.flag))
+    address.keep(anyway=anyway)
+    return anyway
 
 
-def _show(sentences: Answer, choice: Choice) -> None:
-    first = 0
+def _show(model: Listing, scene: Scene) -> None:
+    (sentences,) = results_of(scene, by_name({model.name: model}))
     if len(sentences) > 1:
-        whole = " ".join(sentence.text for sentence in sentences)
-        say(whole, "paragraph", choice.folder.settings.target.language)
-    if len(sentences) > SENTENCES_AT_ONCE:
-        say(f"{len(sentences)} sentences, {SENTENCES_AT_ONCE} heatmaps at a time.", "note")
-        first = SENTENCES_AT_ONCE * (
-            st.pagination(math.ceil(len(sentences) / SENTENCES_AT_ONCE)) - 1
-        )
-    for index, sentence in enumerate(sentences[first : first + SENTENCES_AT_ONCE]):
-        show_attention(sentence, choice, key=f"sentence{index}")
+        say(" ".join(sentence.text for sentence in sentences), "paragraph", model.languages[1])
+    if len(sentences) > MAX_PICTURES:
+        say(f"{len(sentences)} sentences, {MAX_PICTURES} heatmaps at a time.", "note")
+        first = MAX_PICTURES * (st.pagination(math.ceil(len(sentences) / MAX_PICTURES)) - 1)
+        sentences = sentences[first : first + MAX_PICTURES]
+    slides = [slide for sentence in sentences for slide in compose(scene, [sentence])]
+    for index, slide in enumerate(slides):
+        browser.figure(slide, f"sentence{index}")
+    with st.container(horizontal=True, vertical_alignment="center", key="actions"):
+        panel = choose_panel(list(PANELS))
+        offer_unguided(model, scene)
+        share(scene, slides)
+    show_panel(panel, scene, sentences)

@@ -1,28 +1,33 @@
-"""The text box that updates as one types, and its example chips."""
+"""The text box that updates as one types, and the examples that fill it."""
 
+import random
 from collections.abc import Callable
 
 import streamlit as st
 
 from nmt.text.scripts import direction
+from nmt.ui import address
 from nmt.ui.chrome import unmarked
 from nmt.ui.tasks import Task
 
 
-def text_box(task: Task) -> str:
-    text = st.text_input(
-        task.prompt,
-        task.examples[0],
-        key=task.text_key,
-        bind="query-params",
+def text_box(task: Task, name: str = "text", default: str | None = None, prompt: str = "") -> str:
+    """`name` is the box's name in the address. By default it opens on the task's first example."""
+    key = task.text_key if name == "text" else f"text_{name}_{task.text_key}"
+    default = next(iter(task.examples.look)) if default is None else default
+    text: str = st.text_input(
+        prompt or task.prompt,
         live="150ms",
-        placeholder=task.prompt,
+        placeholder=prompt or task.prompt,
         autocomplete="off",
         label_visibility="collapsed",
+        **address.seed(name, key, address.text, default),
     )
     if direction(text) == "rtl":  # also when an Arabic sentence opens with a Latin name
+        own = "".join(c if c.isascii() and (c.isalnum() or c in "_-") else "-" for c in key)
         rule = "direction: rtl; unicode-bidi: normal !important"
-        st.html(f'<style>[class*="st-key-text_"] input {{ {rule} }}</style>')
+        st.html(f"<style>.st-key-{own} input {{ {rule} }}</style>")
+    address.keep(**{name: text})
     return text
 
 
@@ -42,8 +47,32 @@ def example_chips(examples: list[str], take: Callable[[str], object]) -> None:
             on_change=clicked,
             label_visibility="collapsed",
             wrap=False,
+            width="stretch",
         )
 
 
 def fill_from_chips(task: Task) -> None:
-    example_chips(task.examples[1:], lambda text: st.session_state.update({task.text_key: text}))
+    example_chips(
+        list(task.examples.look), lambda text: st.session_state.update({task.text_key: text})
+    )
+
+
+def surprise_button(task: Task) -> None:
+    def draw() -> None:
+        others = set(task.examples.more) - {st.session_state.get(task.text_key)}
+        st.session_state[task.text_key] = random.choice(list(others) or task.examples.more)
+
+    if task.examples.more:
+        st.button("Surprise me", on_click=draw, help="Another sentence that it never trained on.")
+
+
+def gloss_toggle(task: Task) -> bool:
+    if not task.examples.glossary and "hi" not in task.first.languages:
+        return False
+    glosses = st.toggle(
+        "Romanise and gloss",
+        help="The examples have glosses, which are model-labelled. Any Hindi is romanised.",
+        **address.seed("glosses", "glosses", address.flag),
+    )
+    address.keep(glosses=glosses)
+    return glosses

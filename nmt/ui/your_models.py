@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from nmt.ui import address
 from nmt.ui.chat import chat_page
 from nmt.ui.chrome import say
 from nmt.ui.tasks import trained_tasks
@@ -14,8 +15,7 @@ def your_models_page() -> None:
         say("A model that you train appears here, as soon as its run has begun.", "prompt")
         st.page_link("pages/train.py", label="Train a model")
         return
-    name = st.selectbox(
-        "Run", tasks, key="model", bind="query-params", label_visibility="collapsed", width=360
-    )
-    task = tasks[name]
-    (chat_page if task.models[name].settings.task == "chat" else translation_page)(task)
+    seeded = address.seed("run", "your run", address.one_of(tasks))
+    name = st.selectbox("Run", tasks, label_visibility="collapsed", width=360, **seeded)
+    address.keep(run=name)
+    (chat_page if tasks[name].first.task == "chat" else translation_page)(tasks[name])

@@ -1,6 +1,5 @@
 """Choosing a corpus, and seeing what training would make of it."""
 
-import tempfile
 from pathlib import Path
 
 import msgspec
@@ -13,12 +12,9 @@ from nmt.corpora.survey import Survey, describe_dropped, survey
 from nmt.figures.charts import length_histogram
 from nmt.store.presets import Preset
 from nmt.ui.chrome import chart, say, table
+from nmt.ui.uploads import FORMATS, uploaded
 
 BUILT_IN, UPLOAD, PATH, DOWNLOAD = SOURCES = "Built in", "Upload", "Path", "Download"
-FORMATS = (
-    "Tatoeba text, TSV, CSV, JSON Lines, TMX, two parallel files (the source first) or Cornell's "
-    "two files; each also in a zip, gz or xz."
-)
 
 
 def choose_corpus() -> tuple[Corpus | None, bool]:
@@ -28,7 +24,7 @@ def choose_corpus() -> tuple[Corpus | None, bool]:
     if kind == BUILT_IN:
         paths = [st.selectbox("Generated task", TASKS)]
     elif kind == UPLOAD:
-        paths = _uploaded()
+        paths = uploaded()
     elif kind == PATH:
         typed = st.text_input("File or folder", help=FORMATS), st.text_input("Second file, if any")
         paths = [path.strip().strip("\"'") for path in typed if path.strip()]
@@ -64,20 +60,6 @@ def show_survey(corpus: Corpus, preset: Preset) -> Survey:
 @st.cache_data(max_entries=8, show_spinner="Reading the corpus.")
 def _survey(_corpus: Corpus, _preset: Preset, identity: bytes) -> Survey:
     return survey(_corpus, _preset)
-
-
-def _uploaded() -> list[str]:
-    files = st.file_uploader("One or two files", accept_multiple_files=True, help=FORMATS)
-    if "uploads" not in st.session_state:
-        st.session_state["uploads"] = tempfile.TemporaryDirectory(prefix="nazar-")
-    paths = []
-    for file in files:
-        path = Path(st.session_state["uploads"].name, Path(file.file_id).name, Path(file.name).name)
-        if not path.exists():
-            path.parent.mkdir()
-            path.write_bytes(file.getbuffer())
-        paths.append(str(path))
-    return paths
 
 
 def _downloaded() -> list[str]:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from nmt.store.runs import saved_runs
+from nmt.ui import address
 from nmt.ui.chrome import is_local, say
 from nmt.ui.train.new_run import new_run
 from nmt.ui.train.runs import runs_view
@@ -15,10 +16,10 @@ def train_page() -> None:
         say("Training is offered only to a visitor at the machine that runs Nazar.", "hint")
         return
     runs = saved_runs()
-    if started := st.session_state.pop("started", None):
+    if started := st.session_state.pop("started", address.take("run", address.one_of(runs))):
         st.session_state.update(half=RUNS, run=started)
     elif "half" not in st.session_state:  # a reload, or a new tab: find the run again
-        going = "run" in st.query_params or any(run.is_alive() for run in runs.values())
+        going = any(run.is_alive() for run in runs.values())
         st.session_state["half"] = RUNS if going else NEW
     half = st.segmented_control(
         "Show", (NEW, RUNS), required=True, key="half", label_visibility="collapsed"

@@ -1,15 +1,12 @@
 """A run as it goes: progress, curves, and the watched sentence's heatmap over time."""
 
-import numpy as np
 import streamlit as st
 
 from nmt.corpora.survey import describe_dropped
 from nmt.figures.charts import CURVES, curves
-from nmt.figures.diagram import left_out_note
-from nmt.results.view import Axis, WordView
 from nmt.store.runs import STOP_FILE, Point, Run, Status
-from nmt.ui.attention import draw_view
 from nmt.ui.chrome import chart, duration, say
+from nmt.ui.replay import snapshot
 
 
 def show_progress(run: Run, status: Status, others: dict[str, Run]) -> None:
@@ -41,7 +38,7 @@ def show_progress(run: Run, status: Status, others: dict[str, Run]) -> None:
             "note",
         )
     with right:
-        _snapshot(run, recipe.watched, _replayed(run, history))
+        snapshot(run, _replayed(run, history), reserved=21)
 
 
 def _headline(run: Run, status: Status, epochs: int) -> str:
@@ -69,26 +66,3 @@ def _replayed(run: Run, history: list[Point]) -> Point:
     held = st.session_state.get(held_key)
     st.session_state[key] = held if held in points else history[-1].step
     return points[st.select_slider("Replay: the heatmap at step", points, key=key, on_change=moved)]
-
-
-def _snapshot(run: Run, watched: str, point: Point) -> None:
-    settings = run.settings
-    source, target = run.source.encode(watched), run.target.decode(point.output)
-    unit = "pieces" if settings.target.tokens == "characters" else "words"
-    axes = Axis.of(source, unit), Axis.of(target, unit)
-    if point.attention is None or not (axes[0].spans and axes[1].spans):
-        say(watched, "translation", settings.source.language)
-        say(target.text, "translation", settings.target.language)
-        say(
-            "This network has no attention."
-            if point.attention is None
-            else "The model writes nothing yet.",
-            "note",
-        )
-        return
-    view = WordView.merge(
-        *axes, np.array(point.attention, np.float32), np.ones(len(point.output), np.float32)
-    )
-    draw_view(view, settings, "snapshot", reserved=170)
-    guided = "This head is guided towards word alignments. " if settings.guided_heads else ""
-    say(guided + left_out_note(view), "note")

@@ -8,6 +8,7 @@ import streamlit as st
 from nmt.processes.jobs import launch
 from nmt.store.archive import export_run, import_run
 from nmt.store.runs import Run, Status
+from nmt.ui import address
 from nmt.ui.chrome import explained, say
 from nmt.ui.train.progress import show_progress
 
@@ -21,9 +22,8 @@ def runs_view(runs: dict[str, Run]) -> None:
             _importer()
         say("No runs yet. Start one under New run.", "prompt")
         return
-    name = bar.selectbox(
-        "Run", runs, key="run", bind="query-params", label_visibility="collapsed", width=240
-    )
+    name = bar.selectbox("Run", runs, key="run", label_visibility="collapsed", width=240)
+    address.keep(run=name)
     run = runs[name]
     status, had_model = run.status(), run.has_model
     with bar:
@@ -65,7 +65,7 @@ def _controls(run: Run, status: Status) -> None:
     st.page_link(
         "pages/your_models.py",
         label="Use the model",
-        query_params={"model": f"runs/{run.path.name}"},
+        query_params={"run": run.name},
     )
     with st.popover("Download"):
         resumable = st.toggle("With the corpus and the checkpoint, so that it can be resumed")

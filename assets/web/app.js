@@ -1,0 +1,85 @@
+// What the app's pages mount, by name, through nmt.ui.browser.
+import { element, fontsLoaded } from "./elements.js";
+import { Figure } from "./figure.js";
+import { shortcut } from "./keys.js";
+import { Stage } from "./stage.js";
+
+function load(tag, attribute, path, more) {
+  return new Promise((onload, onerror) => {
+    const address = { [attribute]: new URL(path, import.meta.url) };
+    document.head.append(Object.assign(element(tag), address, more, { onload, onerror }));
+  });
+}
+
+const ready = Promise.all([
+  load("script", "src", "../plotly/plotly.min.js"),
+  load("link", "href", "figure.css", { rel: "stylesheet" }),
+  load("link", "href", "drawings.css", { rel: "stylesheet" }),
+  fontsLoaded(),
+]);
+const mounted = new WeakMap();
+
+// Draws a slide in place of what was there. The same data again keeps the pin.
+export async function figure({ data, parentElement }) {
+  await ready;
+  const identity = JSON.stringify(data);
+  const before = mounted.get(parentElement);
+  if (before?.identity === identity && before.figure.node.isConnected) return;
+  before?.figure.dispose();
+  const rem = () => parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const figure = new Figure(data.slide, () => innerHeight - data.reserved * rem());
+  mounted.set(parentElement, { identity, figure });
+  parentElement.append(figure.node);
+  await figure.draw();
+}
+
+// Shows markup that Python has escaped. A click on a [data-pick] goes back to Python.
+export async function drawing({ data, parentElement, setTriggerValue }) {
+  await ready;
+  const node = parentElement.querySelector(".nz-drawing") ?? parentElement.appendChild(element("div", "nz-drawing"));
+  node.onclick = ({ target }) => {
+    const picked = target.closest("[data-pick]");
+    if (picked) setTriggerValue("pick", picked.dataset.pick);
+  };
+  if (mounted.get(node) === data.markup) return;
+  mounted.set(node, data.markup);
+  const focused = node.contains(document.activeElement) && document.activeElement.dataset.pick;
+  node.innerHTML = data.markup;
+  if (focused) node.querySelector(`[data-pick="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+}
+
+let presenting, setPresenting, stage;
+
+// Once a page: keeps the address up to date, and presenter mode. Without slides the page itself is
+// presented, and a clicker presses its Back and Next.
+export async function frame({ data, parentElement, setTriggerValue }) {
+  // Streamlit's own call would add an entry to the history for every keystroke.
+  history.replaceState(history.state, "", location.pathname + data.query);
+  await ready;
+  presenting = data.presenting;
+  setPresenting = (on) => setTriggerValue("pick", on ? "on" : "off");
+  if (!stage?.node.isConnected) stage = new Stage(parentElement, () => presenting && setPresenting(false));
+  if (data.slides.length) stage.show(data.slides, data.start);
+  else stage.node.close();
+}
+
+function onKey(event) {
+  if (stage?.node.open || !setPresenting) return;
+  const key = shortcut(event);
+  const turn = presenting && { PageDown: "next", PageUp: "back" }[key];
+  const button = turn && document.querySelector(`.st-key-${turn} button`);
+  if (button) button.click();
+  else if (key === "p" || (key === "Escape" && presenting && !event.target.closest(".nz-active"))) setPresenting(!presenting);
+  else return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+addEventListener("keydown", onKey, { capture: true });
+
+// Brings a panel into view when it has been opened. `to` is the key of its container.
+export function scroll({ data, parentElement }) {
+  if (mounted.get(parentElement) === data.panel) return;
+  mounted.set(parentElement, data.panel);
+  const go = () => document.querySelector(`.st-key-${data.to}`)?.scrollIntoView({ behavior: "smooth", block: data.block });
+  setTimeout(go, 150);
+}

@@ -1,0 +1,85 @@
+"""Commands that write a figure or scores."""
+
+import argparse
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from nmt.commands.use import load_quietly
+from nmt.errors import NazarError
+
+
+def export(arguments: argparse.Namespace) -> None:
+    """Save a figure or its data, by the file's extension; or a talk's views as one file."""
+    from nmt.figures.exports import format_of
+    from nmt.figures.offline import offline_page
+    from nmt.figures.slides import slides_of
+    from nmt.limits import MAX_MODELS, check_search, check_text
+    from nmt.store.catalogue import find
+    from nmt.store.talk import MAX_BYTES, Scene, read_talk
+
+    out, write = Path(arguments.out).expanduser(), format_of(arguments.out).write
+    if arguments.text is None:
+        talk = Path(arguments.model).expanduser()
+        if not talk.is_file():
+            raise NazarError("Give a MODEL and a TEXT, or the file of a talk.")
+        if out.exists() and out.samefile(talk):
+            raise NazarError("That would overwrite the talk. Choose another name for --out.")
+        with talk.open("rb") as file:
+            scenes = read_talk(file.read(MAX_BYTES + 1))
+        if not scenes:
+            raise NazarError("This talk has no views.")
+        for name in {name for scene in scenes for name in (*scene.models, scene.follow) if name}:
+            find(name)  # someone's talk must not start a download
+    else:
+        check_text(arguments.text)
+        check_search(arguments.beam, 0, None)
+        if len(models := (arguments.model, *arguments.beside)) > MAX_MODELS:
+            raise NazarError(f"A figure holds up to {MAX_MODELS} models.")
+        fields = ("forced", "layer", "head", "unit", "end", "glosses", "beam", "caption")
+        scenes = [Scene(models, arguments.text, **{f: getattr(arguments, f) for f in fields})]
+
+    load = cache(load_quietly)
+
+    def call(name: str, method: str, **values: Any) -> Any:
+        return getattr(load(name), method)(**values)
+
+    slides = [slide for scene in scenes for slide in slides_of(scene, call)]
+    deck = arguments.text is None and out.suffix.lower() == ".html"
+    out.write_bytes(offline_page(slides, present=True).encode() if deck else write(slides))
+
+
+def evaluate(arguments: argparse.Namespace) -> None:
+    """Score a model on a file of pairs: BLEU, chrF, perplexity, and chrF by sentence length."""
+    from collections import Counter
+    from sys import stderr
+
+    from msgspec.structs import replace
+    from tqdm import tqdm
+
+    from nmt.corpora.readers import Corpus
+    from nmt.corpora.survey import describe_dropped
+    from nmt.store.catalogue import find
+    from nmt.store.folder import SETTINGS_FILE
+
+    folder = find(arguments.model) if arguments.save else None
+    dropped: Counter[str] = Counter()
+    pairs = list(Corpus.of(arguments.file, arguments.swap, arguments.columns).pairs(dropped))
+    if dropped:
+        print(describe_dropped(dropped), file=stderr)
+    model = load_quietly(arguments.model)
+    report = model.evaluate(tqdm(pairs, unit="pair", disable=None, leave=False), arguments.beam)
+    if arguments.json:
+        print(json.dumps(report.scores | {"lengths": [bin_._asdict() for bin_ in report.lengths]}))
+    else:
+        print(*(f"{name:<11} {value:g}" for name, value in report.scores.items()), sep="\n")
+        for shortest, longest, count, score in report.lengths:
+            print(f"chrf {score:4.1f} on {count:,} sentences of {shortest} to {longest} words")
+    if folder:
+        settings, name = folder.settings, arguments.save
+        scores, lengths = {name: report.scores}, {name: report.lengths}
+        saved = replace(
+            settings, scores=settings.scores | scores, lengths=settings.lengths | lengths
+        )
+        folder.write_json(SETTINGS_FILE, saved)

@@ -1,0 +1,114 @@
+"""The Explore panels' small drawings, as markup. What has a `data-pick` can be clicked."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+import numpy as np
+import regex
+from markupsafe import Markup
+
+from nmt.results.listing import Head
+from nmt.results.scores import Line
+from nmt.results.translation import Translation
+from nmt.results.view import END_LABEL, Axis, WordView
+from nmt.text.scripts import direction, visual_order
+
+FAINTEST = 0.02
+
+
+def words(text: str, language: str = "und") -> Markup:
+    return Markup('<bdi lang="{}" dir="{}">{}</bdi>').format(language, direction(text), text)
+
+
+def piece(text: str, language: str = "und") -> Markup:
+    """A token by itself. A sign without its letter stands on a dotted circle."""
+    shown = "˽" if text.isspace() else text.strip() or END_LABEL
+    return words(regex.sub(r"^(?=\p{M})", "◌", shown), language)
+
+
+def percent(share: float) -> str:
+    return "<1%" if share < 0.005 else f"{share:.0%}"
+
+
+def bar(share: float, text: str = "") -> Markup:
+    meter = (
+        '<span class="nz-bar"><i style="width: {:.1%}"></i></span><span class="nz-amount">{}</span>'
+    )
+    return Markup(meter).format(share, text or percent(share))
+
+
+def button(pick: object, pressed: bool, content: Markup, style: str = "") -> Markup:
+    tag = '<button data-pick="{}" aria-pressed="{}" style="{}">{}</button>'
+    return Markup(tag).format(pick, str(pressed).lower(), style, content)
+
+
+def grid(kind: str, header: Iterable[object], rows: Iterable[Iterable[object]]) -> Markup:
+    def line(cells: Iterable[object], tag: str) -> Markup:
+        inner = Markup().join(Markup("<{0}>{1}</{0}>").format(tag, cell) for cell in cells)
+        return Markup("<tr>{}</tr>").format(inner)
+
+    body = Markup().join(line(row, "td") for row in rows)
+    return Markup('<table class="nz-grid nz-{}">{}{}</table>').format(
+        kind, line(header, "th"), body
+    )
+
+
+def thumbnails(
+    views: Sequence[Sequence[WordView]], chosen: Head, guided: Collection[Head]
+) -> Markup:
+    """`views` is by layer and head. A pick is layer × heads + head."""
+    axis = views[0][0].source_axis
+    order, parts = visual_order(axis.text, axis.spans), []
+    for layer, row in enumerate(views):
+        for head, view in enumerate(row):
+            weights = view.weights[:, order]
+            cells = "".join(
+                f'<path d="M{x} {y}h1v1h-1z" opacity="{weights[y, x]:.2f}"/>'
+                for y, x in np.argwhere(weights >= FAINTEST).tolist()
+            )
+            image = (
+                '<svg viewBox="0 0 {1} {0}" preserveAspectRatio="none" aria-hidden="true">{2}</svg>'
+            )
+            label = f"Layer {layer + 1}, head {head + 1}" + ", guided" * ((layer, head) in guided)
+            content = Markup(image).format(*weights.shape, Markup(cells)) + label
+            parts.append(button(layer * len(row) + head, (layer, head) == chosen, content))
+    table = '<div class="nz-thumbnails" style="--heads: {}">{}</div>'
+    return Markup(table).format(len(views[0]), Markup().join(parts))
+
+
+def choices(result: Translation, axis: Axis, picked: str | None) -> Markup:
+    """A pick is WORD:RANK. The runners-up are those of a word's first token."""
+    language = result.model.languages[1]
+
+    def row(word: int) -> list[Markup]:
+        tokens = axis.tokens[word]
+        others = [
+            button(
+                f"{word}:{rank}",
+                picked == f"{word}:{rank}",
+                piece(other.text, language)
+                + Markup(" <small>{}</small>").format(percent(other.probability)),
+            )
+            for rank, other in enumerate(result.runners_up[tokens[0]])
+        ]
+        confidence = float(result.probabilities[tokens].prod())
+        return [piece(axis.labels[word], language), bar(confidence), Markup(" ").join(others)]
+
+    header = "Word", "Confidence", "Runners-up for its first piece"
+    return grid("choices", header, map(row, range(len(axis.spans))))
+
+
+def test_rows(
+    lines: Iterable[tuple[int, Line]], languages: tuple[str, str], picked: str | None
+) -> Markup:
+    """A pick is the line's index."""
+    rows = (
+        [
+            button(index, picked == str(index), words(line.source, languages[0])),
+            words(line.output, languages[1]),
+            words(line.reference, languages[1]),
+            "" if line.chrf is None else f"{line.chrf:.0f}",
+            bar(line.confidence),
+        ]
+        for index, line in lines
+    )
+    return grid("test", ("Source", "Output", "Reference", "chrF", "Confidence"), rows)

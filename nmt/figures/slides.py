@@ -1,0 +1,209 @@
+"""What a figure shows. The page, the presenter and every export draw a `Slide`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from nmt.errors import NazarError
+from nmt.results.comparison import common_views, differing_words
+from nmt.results.insights import Attribution, rank_agreement
+from nmt.results.listing import Head
+from nmt.results.scores import chrf
+from nmt.results.translation import Translation, join
+from nmt.results.view import Axis, Floats, WordView, shared_axes
+from nmt.store.talk import Scene
+
+# Calls a method of the model with this name.
+Call = Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Panel:
+    """`weights` is [target label, source label]. Without attention there is only a `vector`.
+
+    `differing` are the target labels to mark. `result` and `head` are what the weights came from.
+    """
+
+    source: Axis
+    target: Axis
+    languages: tuple[str, str]
+    weights: Floats | None
+    measure: Literal["attention", "difference", "attribution"] = "attention"
+    title: str = ""
+    note: str = ""
+    left_out: Floats | None = None
+    vector: Floats | None = None
+    differing: set[int] = field(default_factory=set)
+    result: Translation | None = None
+    head: Head | None = None
+
+    @classmethod
+    def of_view(cls, view: WordView, languages: tuple[str, str], note: str = "") -> "Panel":
+        weights = view.weights if view.weights.size else None
+        note = f"{note} {left_out_note(view)}".strip()
+        axes = view.source_axis, view.target_axis
+        return cls(*axes, languages, weights, note=note, left_out=view.left_out)
+
+
+@dataclass(frozen=True)
+class Slide:
+    panels: list[Panel]
+    caption: str = ""
+    glosses: bool = False
+
+
+def results_of(scene: Scene, call: Call) -> list[list[Translation]]:
+    """For each model, and for a second text, a result for each sentence."""
+    search = {"beam": scene.beam, "temperature": scene.temperature, "seed": scene.seed}
+    forced = scene.forced
+    if scene.follow:
+        forced = " ".join(
+            r.text for r in call(scene.follow, "sentences", text=scene.text, **search)
+        )
+    if forced:
+        return [[call(name, "score", source=scene.text, target=forced)] for name in scene.models]
+    texts = [scene.text, scene.second] if scene.second else [scene.text]
+    return [call(name, "sentences", text=text, **search) for name in scene.models for text in texts]
+
+
+def by_sentence(results: list[list[Translation]]) -> list[list[Translation]]:
+    """The results that stand side by side, for each sentence. Texts split unalike stay whole."""
+    if len({len(sentences) for sentences in results}) == 1:
+        return [list(each) for each in zip(*results, strict=True)]
+    return [[join(" ".join(r.source.text for r in parts), parts) for parts in results]]
+
+
+def slides_of(scene: Scene, call: Call) -> list[Slide]:
+    return [s for group in by_sentence(results_of(scene, call)) for s in compose(scene, group)]
+
+
+def compose(scene: Scene, results: Sequence[Translation]) -> list[Slide]:
+    """One slide of `results` side by side, and another if their difference does not fit on it."""
+    units = {scene.unit or result.model.unit for result in results}
+    unit = units.pop() if len(units) == 1 else "words"
+    sources = [Axis.of(result.source, unit, scene.end) for result in results]
+    one_source = len(results) > 1 and len({result.source.text for result in results}) == 1
+    if one_source:
+        sources = shared_axes(sources)
+    panels = [_panel(scene, r, axis, unit) for r, axis in zip(results, sources, strict=True)]
+    if len(panels) > 1:
+        marks = differing_words([panel.target.labels for panel in panels])
+        if len({result.text for result in results}) == 1:
+            marks = [set() for _ in marks]
+        panels = [
+            replace(panel, title=_title(scene, result), differing=marked)
+            for panel, result, marked in zip(panels, results, marks, strict=True)
+        ]
+    groups = [panels]
+    if scene.difference:
+        extra = _difference(scene, results)
+        groups = [[*panels, extra]] if len(panels) < 4 else [panels, [extra]]
+    return [Slide(group, scene.caption, scene.glosses) for group in groups]
+
+
+def plain_scene(results: Sequence[Translation], **view: Any) -> Scene:
+    """A scene for results that already exist."""
+    return Scene(tuple(result.model.name for result in results), results[0].source.text, **view)
+
+
+def attribution_panels(result: Translation, found: Attribution, shown: Panel | None) -> list[Panel]:
+    """Both attributions, with how well they rank the source words like the attention `shown`."""
+    methods = {
+        "Integrated gradients": found.integrated_gradients,
+        "Leave one word out": found.leave_one_out,
+    }
+
+    def agreement(a: Floats, b: Floats) -> str:
+        value = rank_agreement(a, b)
+        return "undefined" if value is None else f"{value:.2f}"
+
+    notes = [
+        "From a baseline with every word's embedding at zero; the sums are within "
+        f"{found.error:.1%} of the change in log probability.",
+        "The fall in log probability when one word's embedding is zero. Rank agreement with "
+        f"integrated gradients: {agreement(*methods.values())}.",
+    ]
+    panels = []
+    for (title, values), note in zip(methods.items(), notes, strict=True):
+        if shown and shown.weights is not None:
+            note += f" Rank agreement with attention: {agreement(values, shown.weights)}."
+        shares = values / np.maximum(np.abs(values).sum(1, keepdims=True), 1e-9)
+        axes, languages = (found.source_axis, found.target_axis), result.model.languages
+        panels.append(Panel(*axes, languages, shares, "attribution", f"Attribution: {title}", note))
+    return panels
+
+
+def left_out_note(view: WordView) -> str:
+    """Says how much weight the view hides; empty if it hides none."""
+    share = float(view.left_out.mean()) if view.left_out.size else 0.0
+    if share < 1e-5:
+        return ""
+    amount = "Under 1%" if share < 0.01 else f"{share:.0%}"
+    return f"{amount} of the weight went to the end marker; it is left out and rows are rescaled."
+
+
+def _head(scene: Scene, result: Translation) -> Head:
+    head = result.head(scene.layer, scene.head)
+    return result.model.unguided(head) if scene.unguided else head
+
+
+def _title(scene: Scene, result: Translation) -> str:
+    parts = [result.model.name]
+    if scene.forced or scene.follow:
+        parts.append(f"probability {np.exp(result.log_probability):.2g}")
+    elif scene.reference:
+        parts.append(f"chrF {chrf(result.text, scene.reference):.0f}")
+    return " · ".join(parts)
+
+
+def _panel(scene: Scene, result: Translation, source: Axis, unit: str) -> Panel:
+    model, target = result.model, Axis.of(result.target, unit, scene.end)
+    if result.attention is None:
+        note = f"{model.name} has no attention, so there is no heatmap: the decoder never looks "
+        note += "back, and has only one fixed vector for the whole sentence. "
+        note += _warnings(result, source, target, unit)
+        vector = result.summary
+        return Panel(source, target, model.languages, None, note=note, vector=vector, result=result)
+    head = _head(scene, result)
+    note = model.name
+    if model.attention_shape != (1, 1):
+        note += f", layer {head[0] + 1}, head {head[1] + 1}"
+    guided = head in model.guided_heads
+    note += ": guided, that is, trained towards word alignments." if guided else "."
+    panel = Panel.of_view(result.between(source, target, *head), model.languages, note)
+    note = f"{panel.note} {_warnings(result, source, target, unit)}".strip()
+    return replace(panel, note=note, result=result, head=head)
+
+
+def _warnings(result: Translation, source: Axis, target: Axis, unit: str) -> str:
+    tokens, longest = len(result.source.tokens) - 1, result.model.longest
+    merged = any(len(tokens) > 1 for axis in (source, target) for tokens in axis.tokens)
+    notes = {
+        "The model wrote nothing, so there is no heatmap.": not target.spans,
+        "Some labels join pieces, so that no letter is cut.": unit == "pieces" and merged,
+        "The model does not know the words with a dotted underline.": any(source.unknown),
+        f"The model never trained on more than {longest} tokens, and this sentence has {tokens}: "
+        "expect mistakes.": tokens > (longest or tokens),
+        "The model had not ended its sentence when it was stopped.": not result.finished,
+    }
+    return " ".join(note for note, applies in notes.items() if applies)
+
+
+def _difference(scene: Scene, results: Sequence[Translation]) -> Panel:
+    named = dict(zip(scene.models, results, strict=False))
+    if not scene.difference or not named.keys() >= set(scene.difference):
+        raise NazarError("The difference must be between two of the models that are shown.")
+    pair = [named[name] for name in scene.difference]
+    first, second = common_views(pair, [_head(scene, result) for result in pair], scene.end)
+    names = [result.model.name for result in pair]
+    return Panel(
+        first.source_axis,
+        first.target_axis,
+        pair[0].model.languages,
+        first.weights - second.weights if first.weights.size else None,
+        "difference",
+        "The difference",
+        f"Blue where {names[0]} looks more, orange where {names[1]} does.",
+    )

@@ -1,0 +1,80 @@
+"""Quality against references: sacreBLEU's defaults on the text as it is."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+import sacrebleu
+
+from nmt.errors import NazarError
+from nmt.results.listing import LengthBin
+from nmt.results.translation import Translation
+
+SMALLEST_BIN = 100
+
+
+def chrf(output: str, reference: str) -> float:
+    return float(sacrebleu.sentence_chrf(output, [reference]).score)
+
+
+class Line(NamedTuple):
+    """One sentence of a test set. Without a reference it has no chrF."""
+
+    source: str
+    output: str
+    reference: str
+    chrf: float | None
+    confidence: float
+
+    @classmethod
+    def of(cls, result: Translation, reference: str) -> "Line":
+        score = chrf(result.text, reference) if reference else None
+        return cls(result.source.text, result.text, reference, score, result.confidence)
+
+
+@dataclass(frozen=True)
+class Report:
+    scores: dict[str, float]
+    lengths: list[LengthBin]
+
+
+def report(lines: Sequence[Line], loss: float, chat: bool) -> Report:
+    """`loss` is the references' mean negative log probability a token."""
+    if not lines:
+        raise NazarError("There is no pair to score.")
+    outputs, references = [line.output for line in lines], [line.reference for line in lines]
+    scores = {
+        "bleu": round(sacrebleu.corpus_bleu(outputs, [references], force=True).score, 1),
+        "chrf": _corpus_chrf(lines),
+        "perplexity": round(math.exp(min(loss, 99)), 2),
+    }
+    if chat:
+        words = [output.lower().split() for output in outputs]
+        for n in (1, 2):
+            found = [tuple(w[i : i + n]) for w in words for i in range(len(w) - n + 1)]
+            scores[f"distinct-{n}"] = round(len(set(found)) / max(len(found), 1), 3)
+    return Report(scores, _by_length(lines))
+
+
+def _corpus_chrf(lines: Sequence[Line]) -> float:
+    outputs, references = [line.output for line in lines], [line.reference for line in lines]
+    return round(float(sacrebleu.corpus_chrf(outputs, [references]).score), 1)
+
+
+def _by_length(lines: Sequence[Line]) -> list[LengthBin]:
+    """Bins of source length in words, each with at least SMALLEST_BIN sentences."""
+
+    def words(line: Line) -> int:
+        return len(line.source.split())
+
+    bins: list[list[Line]] = [[]]
+    for _, same in groupby(sorted(lines, key=words), words):
+        bins[-1] += same
+        if len(bins[-1]) >= SMALLEST_BIN:
+            bins.append([])
+    rest = bins.pop()
+    if bins:
+        bins[-1] += rest
+    return [LengthBin(words(b[0]), words(b[-1]), len(b), _corpus_chrf(b)) for b in bins]

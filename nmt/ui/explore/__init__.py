@@ -1,0 +1,1 @@
+"""The panels behind a page's Explore control."""

@@ -1,0 +1,68 @@
+"""Attention beside integrated gradients and leave-one-word-out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import msgspec
+import streamlit as st
+
+from nmt.errors import NazarError
+from nmt.figures.slides import Slide, attribution_panels, compose
+from nmt.processes.worker import Request
+from nmt.results.insights import Attribution
+from nmt.results.translation import Translation
+from nmt.results.view import Axis
+from nmt.store.talk import Scene
+from nmt.ui import address, browser
+from nmt.ui.asking import send
+from nmt.ui.chrome import explained, say
+from nmt.ui.explore.picks import identity
+
+HOW_TO_READ = (
+    "An attribution measures how much each source word changed an output word's probability, here "
+    "as a share of its row; a rank agreement of 1 means the same order of source words, and 0 none."
+)
+KEPT = 8
+
+
+def draw(scene: Scene, result: Translation, key: str = "attribution", reserved: float = 9) -> None:
+    scene = msgspec.structs.replace(scene, end=False, difference=None)
+    (shown,) = compose(scene, [result])[0].panels
+    panels = attribution_panels(result, _attribute(result, scene.unit or result.model.unit), shown)
+    title = "Attention" if result.model.attends else "No attention"
+    slide = Slide(
+        [replace(shown, title=f"{title}: {result.model.name}"), *panels], glosses=scene.glosses
+    )
+    browser.figure(slide, key, reserved)
+
+
+def compare_attributions(scene: Scene, results: Sequence[Translation]) -> None:
+    wanted = st.toggle(
+        "Show attributions, which also work without attention",
+        **address.seed("attribution", "attributions", address.flag, lasts=False),
+    )
+    address.keep(attribution=wanted)
+    if wanted:
+        say(HOW_TO_READ, "message")
+        for index, result in enumerate(results):
+            with explained():
+                draw(scene, result, f"attribution{index}", reserved=18)
+
+
+def _attribute(result: Translation, unit: str) -> Attribution:
+    """A word at a time, so that other visitors get a turn and a rerun loses no work."""
+    model, count = result.model, len(Axis.of(result.target, unit).spans)
+    if not count:
+        raise NazarError("The model wrote nothing, so there is nothing to explain.")
+    kept = st.session_state.setdefault("attributed", {})
+    parts: list[Attribution] = kept.pop(key := (*identity(result), unit), [])
+    kept[key] = parts
+    if len(kept) > KEPT:
+        del kept[next(iter(kept))]
+    bar = st.empty()
+    while (row := len(parts)) < count:
+        bar.progress(row / count, f"Working out word {row + 1} of {count}.")
+        arguments = {"result": result, "rows": [row], "unit": unit}
+        parts[row : row + 1] = [send(Request(model.address, model.version, "attribute", arguments))]
+    bar.empty()
+    return Attribution.joined(parts)

@@ -1,0 +1,27 @@
+"""The beam search as a tree."""
+
+from nmt.figures.slides import compose
+from nmt.figures.tree import tree_drawing
+from nmt.results.translation import Translation
+from nmt.store.talk import Scene
+from nmt.ui import browser
+from nmt.ui.asking import ask
+from nmt.ui.chrome import say
+from nmt.ui.explore.picks import identity, remembered
+
+SMALLEST_BEAM = 3
+
+
+def draw(scene: Scene, result: Translation) -> None:
+    beam = scene.beam or result.model.beam
+    if beam == 1:
+        beam = SMALLEST_BEAM
+        say(f"The page searches greedily, which has no branches. This is a beam of {beam}.", "note")
+    tree = ask(result.model, "beam_tree", text=result.source.text, beam=beam)
+    picked, pick = remembered("hypothesis", *identity(result), beam)
+    chosen = int(picked or 0)
+    browser.drawing(tree_drawing(tree, chosen), "tree", pick)
+    hypothesis = tree.hypotheses[chosen]
+    fate = "The winner" if not chosen else "Ended, but lost" if hypothesis.finished else "Dropped"
+    say(f"{fate}, with a mean probability of {hypothesis.confidence:.0%} a token.", "message")
+    browser.figure(compose(scene, [hypothesis])[0], "hypothesis", reserved=22)

@@ -1,0 +1,56 @@
+"""Each word's confidence and runners-up, and going on from another word."""
+
+import streamlit as st
+
+from nmt.figures.drawings import choices
+from nmt.figures.slides import compose
+from nmt.results.translation import RunnerUp, Translation
+from nmt.results.view import Axis
+from nmt.store.talk import Scene
+from nmt.ui import browser
+from nmt.ui.asking import ask
+from nmt.ui.chrome import say
+from nmt.ui.explore.picks import identity, remembered
+
+
+def draw(scene: Scene, result: Translation) -> None:
+    unit = scene.unit or result.model.unit
+    axis = Axis.of(result.target, unit, end=True)
+    picked, pick = remembered("choice", *identity(result), unit)
+    left, right = st.columns(2)
+    with left:
+        browser.drawing(choices(result, axis, picked), "choices", pick)
+    with right:
+        with (
+            st.form("own word", border=False),
+            st.container(horizontal=True, vertical_alignment="bottom"),
+        ):
+            labels = [f"{number}. {label}" for number, label in enumerate(axis.labels, 1)]
+            word = labels.index(st.selectbox("In place of", labels))
+            typed = st.text_input("Write", key="text_own", placeholder="any word")
+            if st.form_submit_button("Go on") and typed.strip():
+                pick(f"{word}={typed}")
+                st.rerun()
+        if picked is None:
+            say("The new output will appear here.", "prompt")
+            return
+        word, choice = _parsed(picked, result, axis)
+        other = ask(
+            result.model,
+            "go_on",
+            result=result,
+            word=word,
+            choice=choice,
+            unit=unit,
+            beam=scene.beam,
+        )
+        browser.figure(compose(scene, [other])[0], "other", reserved=16)
+
+
+def _parsed(picked: str, result: Translation, axis: Axis) -> tuple[int, str | RunnerUp]:
+    """A pick is WORD=TEXT for something typed, or WORD:RANK for a runner-up."""
+    word, typed, text = picked.partition("=")
+    if typed:
+        return int(word), text
+    index, rank = map(int, picked.split(":"))
+    return index, result.runners_up[axis.tokens_of(index)[0]][rank]

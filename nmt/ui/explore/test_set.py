@@ -1,0 +1,112 @@
+"""A file of sentences, translated and listed by chrF or confidence."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import streamlit as st
+
+from nmt.corpora.files import text_files
+from nmt.corpora.readers import Corpus, Pair
+from nmt.corpora.survey import describe_dropped
+from nmt.errors import NazarError
+from nmt.figures.drawings import test_rows
+from nmt.figures.exports import csv_bytes
+from nmt.figures.slides import compose
+from nmt.limits import MAX_TEST_LINES
+from nmt.processes.worker import Request
+from nmt.results.listing import Listing
+from nmt.results.scores import Line
+from nmt.results.translation import Translation
+from nmt.store.runs import VALIDATION_FILE, Run
+from nmt.store.talk import Scene
+from nmt.ui import browser
+from nmt.ui.asking import ask, send
+from nmt.ui.chrome import is_local, say
+from nmt.ui.explore.picks import remembered
+from nmt.ui.tasks import trained_tasks
+from nmt.ui.uploads import uploaded
+
+UPLOAD = "An uploaded file"
+SLICE, ROWS = 24, 10
+
+
+def draw(scene: Scene, result: Translation) -> None:
+    if not is_local():
+        say("Uploads are offered only to a visitor at the machine that runs Nazar.", "hint")
+        return
+    model, dropped = result.model, Counter[str]()
+    pairs = tuple(islice(_chosen_pairs(model, dropped), MAX_TEST_LINES + 1))
+    if len(pairs) > MAX_TEST_LINES:
+        raise NazarError(f"The limit here is {MAX_TEST_LINES:,} lines. For more, use nmt evaluate.")
+    if dropped:
+        say(describe_dropped(dropped), "note")
+    if not pairs:
+        return
+    lines = _translated(model, pairs, scene.beam)
+    orders = ["Confidence"] if lines[0].chrf is None else ["chrF", "Confidence"]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        order = st.segmented_control(
+            "List by", orders, default=orders[0], required=True, label_visibility="collapsed"
+        )
+        best_first = st.toggle("The best first")
+        page = st.pagination(math.ceil(len(lines) / ROWS)) if len(lines) > ROWS else 1
+        ranked = sorted(
+            enumerate(lines), key=lambda item: getattr(item[1], order.lower()), reverse=best_first
+        )
+        st.download_button(
+            "Download as CSV",
+            lambda: csv_bytes([("line", *Line._fields), *((i + 1, *line) for i, line in ranked)]),
+            "test-set.csv",
+            "text/csv",
+            on_click="ignore",
+        )
+    picked, pick = remembered("line", hash(pairs))
+    shown = ranked[(page - 1) * ROWS : page * ROWS]
+    browser.drawing(test_rows(shown, model.languages, picked), "lines", pick)
+    if picked is not None:
+        sentences = ask(model, "sentences", text=lines[int(picked)].source, beam=scene.beam)
+        for index, sentence in enumerate(sentences):
+            browser.figure(compose(scene, [sentence])[0], f"line{index}", reserved=22)
+        browser.mount("scroll", "scroll-line", panel=picked, to="line0", block="nearest")
+
+
+def _chosen_pairs(model: Listing, dropped: Counter[str]) -> Iterator[Pair]:
+    runs = {
+        f"The validation part of {name}": run
+        for name, task in trained_tasks().items()
+        if ((run := Run(Path(task.first.address))).path / VALIDATION_FILE).is_file()
+    }
+    own = f"The validation part of {model.name}"
+    options = sorted([UPLOAD, *runs], key=lambda option: option != own)
+    source = st.selectbox("Sentences", options, width=420) if runs else UPLOAD
+    if source != UPLOAD:
+        return runs[source].pairs(VALIDATION_FILE)
+    paths = uploaded()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        alone = st.toggle("It has one sentence a line, and no references")
+        swap = st.toggle("Swap the two sides", disabled=alone)
+        hint = "Columns, if there are more than two: 1,2"
+        columns = st.text_input(
+            "Columns", placeholder=hint, label_visibility="collapsed", disabled=alone
+        )
+    if alone or not paths:
+        return ((line.strip(), "") for f in text_files(paths) for line in f.lines() if line.strip())
+    return Corpus.of(paths, swap, columns).pairs(dropped)
+
+
+def _translated(model: Listing, pairs: tuple[Pair, ...], beam: int | None) -> list[Line]:
+    """In slices, so that other visitors get a turn and a rerun loses no work."""
+    subject = model.address, model.version, beam, pairs
+    if st.session_state.get("tested", (None,))[0] != subject:
+        st.session_state["tested"] = subject, []
+    lines: list[Line] = st.session_state["tested"][1]
+    bar = st.empty()
+    while (done := len(lines)) < len(pairs):
+        bar.progress(done / len(pairs), f"Translated {done:,} of {len(pairs):,}.")
+        arguments = {"pairs": pairs[done : done + SLICE], "beam": beam}
+        lines[done : done + SLICE] = send(Request(model.address, model.version, "test", arguments))
+    bar.empty()
+    return lines

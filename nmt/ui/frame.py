@@ -1,0 +1,77 @@
+"""What runs around every page: its address, and presenter mode."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from nmt.figures.diagram import diagram
+from nmt.figures.slides import Slide
+from nmt.paths import app_path
+from nmt.store.talk import Scene
+from nmt.ui import address, browser, prepared
+from nmt.ui.chrome import explained, say
+
+
+def presenting() -> bool:
+    return bool(st.session_state.get("presenting"))
+
+
+def present(on: bool = True) -> None:
+    st.session_state["presenting"] = on
+
+
+def present_button() -> None:
+    st.button("Present", key="present", on_click=present, help="Or press P.")
+
+
+def offer(scene: Scene | None, slides: list[Slide]) -> None:
+    """Presenter mode is to show these, and then the prepared views, in place of the page."""
+    st.session_state["offered"] = scene, slides
+
+
+@contextmanager
+def around(page: str) -> Iterator[None]:
+    address.begin(page)
+    if (asked := address.take("present", address.flag)) is not None:
+        present(asked)
+    st.session_state["offered"] = None
+    hidden = st.container(key="frame")
+    with hidden:
+        styles = st.empty()
+    if presenting():
+        rules = app_path("assets", "web", "presenting.css").read_text("utf-8")
+        styles.html(f"<style>{rules}</style><span></span>")
+    notes = st.container(key="link-note")
+    with explained():
+        yield
+    address.keep(present=presenting())
+    query, note = address.finish()
+    with notes, explained():
+        if note:
+            say(note, "hint")
+        slides, start = _running_order() if presenting() else ([], 0)
+        with hidden:
+            browser.mount(
+                "frame",
+                "frame-part",
+                lambda value: present(value == "on"),
+                query=query,
+                presenting=presenting(),
+                slides=list(map(diagram, slides)),
+                start=start,
+            )
+
+
+def _running_order() -> tuple[list[Slide], int]:
+    """The slides, and the one to open on. A view that is already prepared opens at its place."""
+    if st.session_state["offered"] is None:
+        return [], 0
+    scene, own = st.session_state["offered"]
+    slides: list[Slide] = []
+    start = None
+    for view, made in prepared.with_slides():
+        if start is None and scene and prepared.alike(view, scene):
+            start = len(slides)
+        slides += made if isinstance(made, list) else []
+    return (own + slides, 0) if start is None else (slides, start)

@@ -1,0 +1,1 @@
+"""The Learn page: a lesson of one idea a screen."""

@@ -1,0 +1,60 @@
+"""The lesson's screens in order, with Back and Next."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from nmt.ui import address, frame
+from nmt.ui.chrome import explained, say
+from nmt.ui.learn import real, toy
+from nmt.ui.learn.place import Place
+
+SCREENS: list[tuple[str, Callable[[Place], None]]] = [
+    ("The bottleneck", real.bottleneck),
+    ("Attention by hand", toy.by_hand),
+    ("Four ways to score", toy.scores),
+    ("The same steps in a real model", real.steps),
+    ("How it is trained", real.training),
+    ("What attention does not tell you", real.limits),
+]
+
+
+def learn_page() -> None:
+    place: Place = st.session_state.setdefault("place", Place())
+    if (screen := address.take("screen", address.number(0, len(SCREENS) - 1, first=1))) is not None:
+        place.screen, place.step = screen, 0
+    place.step = address.take("step", address.number(0, 999, first=1)) or place.step
+    title, draw = SCREENS[place.screen]
+    top, place.steps = st.container(horizontal=True, vertical_alignment="center"), 1
+    with st.container(key="results"), explained():
+        draw(place)
+    place.among(place.steps)
+    address.keep(screen=place.screen + 1, step=place.step > 0 and place.step + 1)
+
+    def jump() -> None:
+        place.screen, place.step = st.session_state["screen"], 0
+
+    with top:
+        say(f"{place.screen + 1}. {title}", "heading")
+        st.session_state["screen"] = place.screen
+        st.segmented_control(
+            "Screen",
+            range(len(SCREENS)),
+            required=True,
+            format_func=lambda n: str(n + 1),
+            key="screen",
+            on_change=jump,
+            label_visibility="collapsed",
+        )
+        first = (place.screen, place.step) == (0, 0)
+        last = (place.screen + 1, place.step + 1) == (len(SCREENS), place.steps)
+        st.button("Back", key="back", disabled=first, on_click=place.back)
+        st.button(
+            "Next",
+            key="next",
+            type="primary",
+            disabled=last,
+            on_click=place.next,
+            args=(len(SCREENS),),
+        )
+        frame.present_button()

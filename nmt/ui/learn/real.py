@@ -1,0 +1,135 @@
+"""The screens that work on real models, none of which had alignment guidance."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from nmt.figures import lesson
+from nmt.figures.charts import quality_by_length
+from nmt.figures.slides import compose, results_of
+from nmt.paths import app_path
+from nmt.results.listing import Listing
+from nmt.results.translation import Translation
+from nmt.results.view import Axis
+from nmt.store.catalogue import find
+from nmt.store.runs import Run
+from nmt.store.settings import RecurrentSettings
+from nmt.store.talk import Scene
+from nmt.ui import address, browser
+from nmt.ui.asking import ask, by_name
+from nmt.ui.chrome import chart, say
+from nmt.ui.explore import attribution
+from nmt.ui.learn.place import Place
+from nmt.ui.replay import snapshot
+from nmt.ui.tasks import ARABIC_ENGLISH, TASKS, trained_tasks
+from nmt.ui.typing_box import fill_from_chips, surprise_button, text_box
+
+MODELS = ARABIC_ENGLISH.models
+WITH, WITHOUT = "ar-en/bahdanau", "ar-en/no-attention"
+LONG = "كتب الطالب رسالة طويلة إلى صديقه.", "The student wrote a long letter to his friend."
+MISREAD = "شربت البنت الحليب البارد.", "The girl drank the cold milk."
+EXPLAINED = "لم يأكل الولد التفاحة."
+RECORDED = Run(app_path("assets", "runs", "dates"))
+FRAMES = 8
+
+
+def bottleneck(place: Place) -> None:
+    if place.among(2) == 0:
+        say(
+            "Without attention, the encoder squeezes the whole sentence into one "
+            "vector, and a long "
+            "sentence does not fit. With it, the decoder looks back at every word.",
+            "lesson",
+        )
+        source, meaning = LONG
+        scene = Scene((WITHOUT, WITH), source, reference=meaning, caption=f"It means: {meaning}")
+        results = [result for (result,) in results_of(scene, by_name(MODELS))]
+        browser.figure(compose(scene, results)[0], "bottleneck", reserved=12)
+        return
+    say(
+        "So the longer the sentence, the more attention is worth. chrF is the overlap with a "
+        "human translation.",
+        "lesson",
+    )
+    chart(quality_by_length([MODELS[WITHOUT], MODELS[WITH]], "test-tatoeba", height=480), "lengths")
+
+
+def steps(place: Place) -> None:
+    tasks = {
+        name: task
+        for task in (*TASKS, *trained_tasks().values())
+        for name, model in task.models.items()
+        if model.family == "recurrent"
+        and model.attends
+        and not model.guided_heads
+        and model.task != "chat"
+    }
+    with st.container(horizontal=True):
+        name = next(iter(tasks))
+        if len(tasks) > 1:
+            seeded = address.seed("model", "lesson model", address.one_of(tasks))
+            name = st.selectbox("Model", tasks, label_visibility="collapsed", width=230, **seeded)
+            address.keep(model=name)
+        task, model = tasks[name], tasks[name].models[name]
+        text = text_box(task)
+        surprise_button(task)
+    fill_from_chips(task)
+    if not model.normaliser(text):
+        say(f"{task.prompt}, or pick an example.", "prompt")
+        return
+    result, *more = ask(model, "sentences", text=text, beam=1)
+    word = place.among(len(Axis.of(result.target, model.unit, end=True).spans))
+    network = find(model.address).settings.network
+    assert isinstance(network, RecurrentSettings)
+    browser.drawing(lesson.wiring(lesson.chain(network)), "wiring")
+    browser.drawing(lesson.real_step(result, ask(model, "steps", result=result), word), "step")
+    note = f"{name}, with its {network.score} score and greedy search. Next writes the next word. "
+    note += "A word of several pieces shows their mean state and their joint score."
+    say(note + " Only the first sentence is shown." * bool(more), "note")
+
+
+def training(place: Place) -> None:
+    history = RECORDED.history()[:FRAMES]
+    if step := place.among(1 + len(history)):
+        point = history[step - 1]
+        say(
+            "Nobody tells a model where to look. This one learns to rewrite dates, and attention "
+            f"forms because it lowers the loss. After {point.step} steps of a recorded run, "
+            f"{point.exact:.0%} of unseen dates are right.",
+            "lesson",
+        )
+        snapshot(RECORDED, point, reserved=12)
+        return
+    say(
+        "In training the decoder reads the right previous word, whatever it predicted: teacher "
+        "forcing. In use it reads its own, so one mistake changes all that follows.",
+        "lesson",
+    )
+    model, task = MODELS[WITH], replace(ARABIC_ENGLISH, text_key="text_forcing")
+    with st.container(horizontal=True):
+        source = text_box(task, "source", MISREAD[0])
+        target = text_box(task, "target", MISREAD[1], "Its right translation")
+    forced = ask(model, "score", source=source, target=target)
+    browser.drawing(lesson.forcing(forced, _first(model, source, beam=1)), "forcing")
+    say(
+        f"{WITH}. A marked piece is a wrong prediction, or comes after the output has gone astray.",
+        "note",
+    )
+
+
+def limits(_: Place) -> None:
+    say(
+        "Attention shows where the decoder looked, not what changed its mind: an encoder state "
+        "already mixes in the other words. To test a cause, change the input and measure.",
+        "lesson",
+    )
+    attribution.draw(Scene((WITH,), EXPLAINED), _first(MODELS[WITH], EXPLAINED), reserved=14)
+    query = {"model": WITH, "text": EXPLAINED, "explore": "attribution"}
+    st.page_link(
+        ARABIC_ENGLISH.page(), label="Try it on a sentence of your own", query_params=query
+    )
+
+
+def _first(model: Listing, text: str, beam: int | None = None) -> Translation:
+    result: Translation = ask(model, "sentences", text=text, beam=beam)[0]
+    return result

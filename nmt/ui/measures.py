@@ -1,0 +1,66 @@
+"""Compare's table of the models, and their quality against sentence length."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import streamlit as st
+
+from nmt.figures.charts import quality_by_length
+from nmt.figures.slides import Slide
+from nmt.results.comparison import entropy
+from nmt.results.listing import Listing
+from nmt.results.scores import chrf
+from nmt.results.translation import Translation
+from nmt.store.talk import Scene
+from nmt.ui.chrome import chart, say, table
+from nmt.ui.controls import SCORE_NAMES
+
+NONE = "–"
+
+
+def measures(scene: Scene, groups: list[list[Translation]], slides: list[Slide]) -> None:
+    """`groups` has the results side by side, for each sentence."""
+    columns = list(zip(*groups, strict=True))
+    models = [results[0].model for results in columns]
+    maps = {id(p.result): p.weights for slide in slides for p in slide.panels if p.result}
+
+    def spread(results: Sequence[Translation]) -> str:
+        found = [entropy(w) for result in results if (w := maps[id(result)]) is not None]
+        return f"{np.mean(found):.2f} bits" if found else NONE
+
+    rows = {
+        "Weights": [f"{model.weights / 1e6:.1f} million" for model in models],
+        "Time": [f"{1000 * sum(r.seconds for r in results):.0f} ms" for results in columns],
+        "Confidence": [f"{np.mean([r.confidence for r in results]):.0%}" for results in columns],
+        "Attention entropy": list(map(spread, columns)),
+    }
+    if scene.reference:
+        outputs = (" ".join(result.text for result in results) for results in columns)
+        rows["chrF against your reference"] = [f"{chrf(o, scene.reference):.1f}" for o in outputs]
+    tests = dict.fromkeys(test for model in models for test in model.scores if test != "dev")
+    for test in tests:
+        for score, label in SCORE_NAMES.items():
+            values = [model.scores.get(test, {}).get(score) for model in models]
+            if any(value is not None for value in values):
+                rows[f"{test}: {label}"] = [NONE if v is None else f"{v:g}" for v in values]
+    table(["Model", *(model.name for model in models)], [[n, *row] for n, row in rows.items()])
+    say(
+        "Confidence is the geometric mean of the tokens' probabilities. Entropy "
+        "is 0 bits for a row "
+        "that looks at one word, and 2 for one spread evenly over four.",
+        "note",
+    )
+
+
+def length_curve(models: Sequence[Listing]) -> None:
+    tests = dict.fromkeys(t for model in models for t, bins in model.lengths.items() if bins[1:])
+    if tests:
+        for column, test in zip(st.columns(len(tests)), tests, strict=True):
+            with column:
+                chart(quality_by_length(models, test), f"lengths {test}")
+    if missing := [model.name for model in models if not model.lengths]:
+        say(
+            f"There are no scores by sentence length for {', '.join(missing)}. For a model of your "
+            "own, run: nmt evaluate MODEL FILE --save NAME",
+            "note",
+        )

@@ -1,0 +1,26 @@
+"""A run's watched sentence, as it was at one evaluation."""
+
+import numpy as np
+
+from nmt.figures.slides import Panel, Slide
+from nmt.results.view import Axis, WordView
+from nmt.store.runs import Point, Run
+from nmt.ui import browser
+
+
+def snapshot(run: Run, point: Point, reserved: float) -> None:
+    settings = run.settings
+    source, target = run.source.encode(run.recipe().watched), run.target.decode(point.output)
+    unit = "pieces" if settings.target.tokens == "characters" else "words"
+    axes = Axis.of(source, unit), Axis.of(target, unit)
+    languages = settings.source.language, settings.target.language
+    if point.attention is None:
+        panel = Panel(*axes, languages, None, note="This network has no attention.")
+    elif not (axes[0].spans and axes[1].spans):
+        panel = Panel(*axes, languages, None, note="The model writes nothing yet.")
+    else:
+        chances = np.ones(len(point.output), np.float32)
+        view = WordView.merge(*axes, np.array(point.attention, np.float32), chances)
+        guided = "This head is guided towards word alignments." if settings.guided_heads else ""
+        panel = Panel.of_view(view, languages, guided)
+    browser.figure(Slide([panel]), "snapshot", reserved)

@@ -1,0 +1,48 @@
+"""The buttons under a figure: keep it for a talk, export it, present it."""
+
+from functools import partial
+
+import streamlit as st
+
+from nmt.figures.exports import FORMATS
+from nmt.figures.slides import Slide
+from nmt.limits import MAX_PICTURES
+from nmt.store.talk import Scene
+from nmt.ui import frame, prepared
+from nmt.ui.chrome import explained, say
+
+
+def share(scene: Scene, slides: list[Slide]) -> None:
+    """Call inside a horizontal container."""
+    frame.offer(scene, slides)
+    st.space("stretch")
+    with explained():
+        views = prepared.views()
+        there = any(prepared.alike(scene, view) for view in views)
+        label = "In the talk" if there else "Add to talk"
+        st.button(
+            label,
+            key="add",
+            disabled=there,
+            on_click=lambda: prepared.save([*prepared.views(), scene]),
+        )
+    menu = st.popover("Export", key="export", on_change="rerun")
+    if menu.open:
+        with menu:
+            _downloads(slides[:MAX_PICTURES])
+    frame.present_button()
+
+
+def _downloads(slides: list[Slide]) -> None:
+    mapped = any(panel.weights is not None for slide in slides for panel in slide.panels)
+    for suffix, kind in FORMATS.items():
+        st.download_button(
+            kind.label,
+            partial(kind.write, slides),
+            f"nazar{suffix}",
+            kind.mime,
+            on_click="ignore",
+            type="tertiary",
+            disabled=not mapped and suffix in (".csv", ".txt"),
+        )
+    say("To share this view, copy the page's address.", "note")

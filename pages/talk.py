@@ -1,0 +1,5 @@
+"""The prepared views of a talk."""
+
+from nmt.ui.talk import talk_page
+
+talk_page()
