@@ -51,6 +51,25 @@ def test_align_counts_space_separated_words(run):
     assert run("align", "ar-en/transformer", "-", stdin=lines)[1] == "0-0 2-1 3-2 4-3 4-4\n\n\n"
 
 
+def test_export_takes_a_text_or_a_talk(run, tmp_path):
+    out, talk = tmp_path / "figure.json", tmp_path / "talk.json"
+    models = "ar-en/bahdanau", "ar-en/transformer"
+    assert run("export", models[0], "--out", str(out), "نعم", "--beside", models[1])[0] == 0
+    assert tuple(record["model"] for record in json.loads(out.read_bytes())) == models
+
+    talk.write_text(json.dumps({"format": 1, "views": [{"models": models, "text": "نعم"}]}))
+    assert run("export", str(talk), "--out", str(tmp_path / "deck.html"))[0] == 0
+    assert '"present": true' in (tmp_path / "deck.html").read_text("utf-8")
+    assert "overwrite the talk" in run("export", str(talk), "--out", str(talk))[2]
+
+
+def test_evaluate(run, tmp_path):
+    (tmp_path / "pairs.tsv").write_text("Hello\tHi there\nHow are you?\tFine, thanks\n")
+    code, out, _ = run("evaluate", "chat/transformer", str(tmp_path / "pairs.tsv"), "--json")
+    names = {"bleu", "chrf", "perplexity", "distinct-1", "distinct-2", "lengths"}
+    assert code == 0 and json.loads(out).keys() == names
+
+
 @pytest.mark.parametrize(
     ("arguments", "stdin", "lines_out", "cause"),
     [

@@ -71,7 +71,12 @@ def test_contract(name, outputs, tmp_path):
         "encoder": (stepped.encoder_attention, s, s),
         "decoder": (stepped.decoder_attention, t, t),
     }
-    assert ("cross" in maps) == has_attention
+    assert ("cross" in maps) == has_attention == (stepped.summary is None)
+    if has_attention and model.listing.family == "recurrent":
+        powers = np.exp(model.steps(stepped).scores)
+        np.testing.assert_allclose(
+            powers / powers.sum(1)[:, None], stepped.attention[0, 0], atol=1e-4
+        )
     for kind, (found, queries, keys) in kinds.items():
         assert (found is None) == (kind not in maps)
         if found is not None:

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import nmt
-from nmt.inference.search import Strategy
+from nmt.inference.translator import Strategy
 from nmt.results import alignment
 from nmt.store.catalogue import catalogue, models_for
 from nmt.store.weights import pack, unpack

@@ -4,16 +4,20 @@ from nmt.errors import NazarError
 from nmt.processes.worker import Request, Worker
 from nmt.store.catalogue import find
 
-FOLDER = find("ar-en/bahdanau").path
+FOLDER = str(find("ar-en/bahdanau").path)
+
+
+def request(text, **options):
+    return Request(FOLDER, 0, "sentences", {"text": text, **options})
 
 
 def test_the_workers_life():
-    worker = Worker()
+    worker = Worker("TensorFlow")
     try:
         assert "TensorFlow" in worker.waiting_for(FOLDER)
-        first = worker.ask(Request(FOLDER, "أنا أعلم"), "one")
-        replaced = worker.ask(Request(FOLDER, "نعم"), "two")
-        newer = worker.ask(Request(FOLDER, "نعم. لا."), "two")
+        first = worker.ask(request("أنا أعلم"), "one")
+        replaced = worker.ask(request("نعم"), "two")
+        newer = worker.ask(request("نعم. لا."), "two")
         worker.start().kill()  # in the middle of the first request
         assert first.result()[0].text == "I know."
         assert replaced.cancelled()
@@ -22,7 +26,7 @@ def test_the_workers_life():
 
         process = worker.start()
         with pytest.raises(NazarError, match="beam"):
-            worker.ask(Request(FOLDER, "نعم", beam=99), "one").result()
+            worker.ask(request("نعم", beam=99), "one").result()
         assert worker.start() is process
 
         process.stdin.close()  # as when the app dies

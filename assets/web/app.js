@@ -77,9 +77,10 @@ function onKey(event) {
 addEventListener("keydown", onKey, { capture: true });
 
 // Brings a panel into view when it has been opened. `to` is the key of its container.
-export function scroll({ data, parentElement }) {
+export async function scroll({ data, parentElement }) {
+  await ready;
   if (mounted.get(parentElement) === data.panel) return;
   mounted.set(parentElement, data.panel);
   const go = () => document.querySelector(`.st-key-${data.to}`)?.scrollIntoView({ behavior: "smooth", block: data.block });
-  setTimeout(go, 150);
+  setTimeout(go, 200); // by then the figures around it have their size
 }

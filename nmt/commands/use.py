@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 import nmt
@@ -74,6 +75,8 @@ def align(arguments: argparse.Namespace) -> None:
 
 
 def load_quietly(name: str) -> Translator:
+    from nmt.results.listing import HUB
+
     isolate()
-    with quietly():
+    with nullcontext() if name.startswith(HUB) else quietly():  # a download shows its progress
         return nmt.load(name)

@@ -121,7 +121,7 @@ def attribution_panels(result: Translation, found: Attribution, shown: Panel | N
 
     notes = [
         "From a baseline with every word's embedding at zero; the sums are within "
-        f"{found.error:.1%} of the change in log probability.",
+        f"{max(found.error, 0.001):.1%} of the change in log probability.",
         "The fall in log probability when one word's embedding is zero. Rank agreement with "
         f"integrated gradients: {agreement(*methods.values())}.",
     ]

@@ -72,7 +72,8 @@ class HubModel(Translator):
                     torch.tensor([source]), max_new_tokens=longest, **options, **self._opening
                 )
             target = written[0, 1:].tolist()
-            return self._result(text, source, self._spell(target), target)
+            output = self.tokenizer.decode(target, skip_special_tokens=True)
+            return self._result(text, source, output, target)
 
         return list(map(translate, sentences))
 
@@ -103,10 +104,6 @@ class HubModel(Translator):
         limits.check_sentence(text, len(ids), self._longest)
         return ids
 
-    def _spell(self, ids: Sequence[int], source: bool = False) -> str:
-        options = {"skip_special_tokens": True, "use_source_tokenizer": source}
-        return str(self.tokenizer.decode(ids, **options))
-
     def _forward(self, source: list[int], target: list[int]) -> dict[str, Any]:
         previous = [self.network.generation_config.decoder_start_token_id, *target[:-1]]
         found = self.network(
@@ -134,8 +131,8 @@ class HubModel(Translator):
         ]
         return Translation(
             self.listing,
-            Tokenized(text, tuple(self._tokens(text, source, source=True))),
-            Tokenized(output, tuple(self._tokens(output, target, source=False))),
+            Tokenized(text, tuple(self._tokens(text, source))),
+            Tokenized(output, tuple(self._tokens(output, target))),
             found["chances"][range(len(target)), target].numpy(),
             runners_up,
             found["cross"],
@@ -143,25 +140,32 @@ class HubModel(Translator):
             found["decoder"],
         )
 
-    def _tokens(self, text: str, ids: list[int], source: bool) -> Iterator[Token]:
+    def _tokens(self, text: str, ids: list[int]) -> Iterator[Token]:
         """Spans in `text`, found by matching it with what the ids spell: Marian gives no offsets.
 
         Ids move up past Nazar's markers, and the model's own markers become Nazar's.
         """
-        spelled = self._spell(ids, source)
+        tokenizer = self.tokenizer
+        special = dict.fromkeys(tokenizer.all_special_ids, "") | {tokenizer.unk_token_id: "?"}
+        pieces = [special.get(id_, tokenizer.convert_ids_to_tokens(id_) or "") for id_ in ids]
+
+        def spell(count: int) -> str:
+            return str(tokenizer.convert_tokens_to_string(list(filter(None, pieces[:count]))))
+
+        spelled = spell(len(ids))
         place = [len(text)] * (len(spelled) + 1)
         for _, start, end, begins, ends in Levenshtein.opcodes(spelled, text).as_list():
             for offset in range(end - start):
                 place[start + offset] = min(begins + offset, ends)
-        done, markers = 0, set(self.tokenizer.all_special_ids)
+        end = 0
         for count, id_ in enumerate(ids, 1):
-            reached = Prefix.similarity(self._spell(ids[:count], source), spelled)
-            start, end = place[done] if done else 0, place[reached] if reached else 0
-            start += len(text[start:end]) - len(text[start:end].lstrip())
-            if id_ == self.tokenizer.unk_token_id:
-                yield Token(UNKNOWN, end, end)
-            elif id_ in markers:
-                yield Token(START, 0, 0) if count == 1 < len(ids) else Token(END, *[len(text)] * 2)
+            reached = Prefix.similarity(spell(count), spelled)
+            start, end = end, max(end, place[reached] if reached else 0)
+            shown = text[start:end].lstrip()
+            span = end - len(shown), end - len(shown) + len(shown.rstrip())
+            if id_ == tokenizer.unk_token_id or id_ not in special:
+                yield Token(UNKNOWN if id_ in special else id_ + END + 1, *span)
+            elif count == 1 < len(ids):
+                yield Token(START, 0, 0)
             else:
-                yield Token(id_ + END + 1, start, end)
-            done = reached
+                yield Token(END, len(text), len(text))

@@ -41,7 +41,7 @@ def serving(command, directory):
 
 
 def text_box(page):
-    return page.locator('[class*="st-key-text_"] input')
+    return page.locator('[class*="st-key-text_"] input').first
 
 
 def drawn(page, source=None):
@@ -56,6 +56,15 @@ def drawn(page, source=None):
 def enter(page, text):
     text_box(page).fill(text)
     return drawn(page, text)
+
+
+def click(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def choose(page, box, option):
+    page.get_by_role("combobox", name=box).click()
+    page.get_by_role("option", name=option).click()
 
 
 @contextmanager

@@ -18,7 +18,7 @@ ROOT = Path(__file__).resolve().parents[2]
 def test_the_server_keeps_to_this_machine_and_outlives_its_worker(server, visit):
     page = visit(server.url)
     drawn(page)
-    (worker,) = (p for p in server.process.children() if "nmt.inference.serve" in p.cmdline())
+    (worker,) = (p for p in server.process.children() if "nmt.inference.model" in p.cmdline())
     assert not worker.net_connections()
     for connection in server.process.net_connections():
         assert ipaddress.ip_address(connection.laddr.ip).is_loopback
@@ -46,7 +46,7 @@ def test_the_wheel_runs_elsewhere_from_a_cold_deep_link(tmp_path, visit):
     (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
 
     with serving([scripts / "nmt", "app"], tmp_path) as running:
-        page = visit(f"{running.url}/english_hindi?text_en=Thank+you")
+        page = visit(f"{running.url}/english_hindi?text=Thank+you")
         expect(text_box(page)).to_have_value("Thank you")
         expect(page.get_by_text("Starting TensorFlow")).to_be_visible()
         drawn(page, "Thank you")

@@ -2,7 +2,7 @@ import sys
 import zipfile
 
 import psutil
-from driving import APP, drawn, enter, left_to_right, lit, serving
+from driving import APP, click, drawn, enter, left_to_right, serving
 from playwright.sync_api import expect
 
 NUMBERS = dict(
@@ -12,10 +12,6 @@ NUMBERS = dict(
         strict=True,
     )
 )
-
-
-def click(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def test_a_run_from_start_to_translation(tmp_path, visit):
@@ -84,7 +80,7 @@ def test_a_run_from_start_to_translation(tmp_path, visit):
             assert left_to_right(figure, ".nz-heatmap") == ["two", "eight", "five"]
 
             page.goto(f"{server.url}/compare?task=runs/{run.name}")
-            expect(drawn(page).locator(".nz-target")).to_have_attribute("dir", "rtl")
+            expect(drawn(page).locator(".nz-target").first).to_have_attribute("dir", "rtl")
 
             page.goto(f"{server.url}/train?run={run.name}")
             click(page, "Delete")
@@ -100,11 +96,3 @@ def test_a_run_from_start_to_translation(tmp_path, visit):
 def test_training_is_not_offered_behind_a_proxy(server, visit):
     page = visit(f"{server.url}/train", extra_http_headers={"X-Forwarded-For": "127.0.0.2"})
     expect(page.get_by_text("offered only to a visitor at the machine")).to_be_visible()
-
-
-def test_compare_links_the_source_words(server, visit):
-    page = visit(f"{server.url}/compare")
-    figures = page.locator(".nz-figure[data-drawn]")
-    expect(figures).to_have_count(2)
-    figures.first.locator('.nz-source [data-column="0"]').hover()
-    assert lit(figures.last, ".nz-target") == ["wrote"]

@@ -13,9 +13,9 @@ def test_the_first_screen(server, visit):
     expect(figure.locator(".nz-target")).to_contain_text("student")
     expect(page.get_by_text("of the weight went to the end marker")).to_be_in_viewport()
     assert page.evaluate("[...document.fonts].filter(f => f.status == 'loaded').length") >= 3
-    page.get_by_text("سأزورك غدا.").click()
-    drawn(page, "سأزورك غدا.")
-    expect(text_box(page)).to_have_value("سأزورك غدا.")
+    page.get_by_text("وسنساعدهم غدا.").click()
+    drawn(page, "وسنساعدهم غدا.")
+    expect(text_box(page)).to_have_value("وسنساعدهم غدا.")
 
 
 def test_each_english_word_is_on_its_arabic_word(server, visit):

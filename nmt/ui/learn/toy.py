@@ -103,9 +103,7 @@ def scores(place: Place) -> None:
     )
     browser.drawing(lesson.wiring(parts), "wiring")
     browser.drawing(lesson.scored(attend(score=name)), "scored")
-    note = (
-        "The last screen's first vectors. Where a model would learn a matrix, this one is random."
-    )
+    note = "The toy vectors again. Where a model would learn a matrix, this one is random."
     say(note + " The three middle boxes are one layer." * (preset == "transformer"), "note")
 
 
