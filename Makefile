@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test browser
+.PHONY: run test bench browser
 
 run: .venv/run.ready
 	$(BIN)/streamlit run app.py $(ARGS)
@@ -11,6 +11,15 @@ test: .venv/test.ready browser
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+bench: .venv/test.ready browser .peers/inference/ready .peers/joeynmt/ready
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# JoeyNMT needs an older protobuf than Streamlit does, so it has an environment to itself.
+.peers/%/ready: benchmarks/requirements-%.txt
+	$(PYTHON) -m venv .peers/$*
+	.peers/$*/bin/python -m pip install --quiet -r $<
+	@touch $@
 
 .venv/run.ready: requirements.txt
 	@$(PYTHON) -c 'import sys; v = sys.version_info[:2]; sys.exit(0 if (3, 11) <= v <= (3, 14) else \

@@ -22,7 +22,11 @@ def main() -> None:
 
 # Given a function, Streamlit does not run `pages/` by itself on a cold deep link.
 app = st.App(
-    main, routes=server.routes(), lifespan=server.lifespan, on_script_error=chrome.on_error
+    main,
+    routes=server.routes(),
+    middleware=server.middleware(),
+    lifespan=server.lifespan,
+    on_script_error=chrome.on_error,
 )
 
 if __name__ == "__main__":

@@ -1,6 +1,4 @@
-"""Training speed beside two peers, and memory against corpus size. See docs/performance.md.
-
-usage: python -m benchmarks.training ARA_TXT PEERS_PYTHON
+"""Training speed beside two peers, and memory against corpus size.
 
 Each measurement has a process of its own, and they run one after another.
 """
@@ -8,12 +6,12 @@ Each measurement has a process of its own, and they run one after another.
 import resource
 import subprocess
 import sys
-import tempfile
 import time
 from itertools import islice
 from pathlib import Path
 
 from benchmarks.joeynmt_peer import joeynmt_speed
+from benchmarks.setting import Setting, show
 from nmt.corpora.order import Inputs, create_run
 from nmt.corpora.readers import Corpus
 from nmt.isolation import isolate
@@ -74,38 +72,30 @@ def apart(measure: str, run: Run) -> float:
     return float(subprocess.run(command, capture_output=True, check=True).stdout)
 
 
-def main(corpus: Path, peers: str, scratch: Path) -> None:
-    run = prepared(corpus, "classic-bahdanau", scratch / "recurrent")
-    rows = [("classic-bahdanau", apart("ours", run), "tutorial loop", apart("tutorial", run))]
-    run = prepared(corpus, "transformer", scratch / "transformer")
-    rows.append(
-        (
-            "transformer",
-            apart("ours", run),
-            "JoeyNMT",
-            joeynmt_speed(run, peers, STEPS["transformer"]),
-        )
-    )
-    for name, speed, peer, theirs in rows:
-        print(
-            f"{name}: {speed:.0f} tokens/s; {peer}: {theirs:.0f}; {speed / theirs:.1f}×", flush=True
-        )
+def run(setting: Setting) -> None:
+    corpus, scratch = setting.corpus, setting.scratch
+    recurrent = prepared(corpus, "classic-bahdanau", scratch / "recurrent")
+    transformer = prepared(corpus, "transformer", scratch / "transformer")
+    speeds = {
+        "classic-bahdanau": apart("ours", recurrent),
+        "classic-bahdanau as a tutorial loop": apart("tutorial", recurrent),
+        "transformer": apart("ours", transformer),
+        "JoeyNMT": joeynmt_speed(transformer, setting.python("joeynmt"), STEPS["transformer"]),
+    }
+    for name, speed in speeds.items():
+        show(f"Training: {name}", f"{speed:.0f} target tokens a second")
 
-    text = corpus.read_text("utf-8")
+    text = "".join(f"{source}\t{target}\n" for source, target in Corpus((str(corpus),)).pairs())
     for copies in (2, 20):
         with (scratch / "copies.txt").open("w", encoding="utf-8") as file:
             file.writelines([text] * copies)
         inputs = Inputs(Corpus((str(scratch / "copies.txt"),), swap=True))
-        run = create_run(scratch / f"x{copies}", inputs, "memory", PRESETS["classic-bahdanau"])
-        peak = apart("memory", run)
-        print(f"{run.recipe().pairs:,} pairs: {peak:.0f} MB before TensorFlow", flush=True)
+        copied = create_run(scratch / f"x{copies}", inputs, "memory", PRESETS["classic-bahdanau"])
+        peak = apart("memory", copied)
+        show(f"Memory for {copied.recipe().pairs:,} pairs, before TensorFlow", f"{peak:.0f} MB")
 
 
 if __name__ == "__main__":
-    first, second = sys.argv[1:]
-    if measure := {"ours": ours, "tutorial": tutorial, "memory": memory}.get(first):
-        isolate(training=True)
-        print(measure(Run(Path(second))))
-    else:
-        with tempfile.TemporaryDirectory() as scratch:
-            main(Path(first), second, Path(scratch))
+    isolate(training=True)
+    measure = {"ours": ours, "tutorial": tutorial, "memory": memory}[sys.argv[1]]
+    print(measure(Run(Path(sys.argv[2]))))

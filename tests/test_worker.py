@@ -1,3 +1,6 @@
+import time
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+
 import pytest
 
 from nmt.errors import NazarError
@@ -7,27 +10,33 @@ from nmt.store.catalogue import find
 FOLDER = str(find("ar-en/bahdanau").path)
 
 
-def request(text, **options):
-    return Request(FOLDER, 0, "sentences", {"text": text, **options})
-
-
 def test_the_workers_life():
-    worker = Worker("TensorFlow")
+    worker, visitors = Worker("TensorFlow", threads=2), ThreadPoolExecutor(4)
+
+    def ask(visitor, text, **options):
+        request = Request(FOLDER, 0, "sentences", {"text": text, **options})
+        future = visitors.submit(worker.ask, request, visitor)
+        time.sleep(0.1)
+        return future
+
     try:
         assert "TensorFlow" in worker.waiting_for(FOLDER)
-        first = worker.ask(request("أنا أعلم"), "one")
-        replaced = worker.ask(request("نعم"), "two")
-        newer = worker.ask(request("نعم. لا."), "two")
-        worker.start().kill()  # in the middle of the first request
+        first, replaced, newer = (ask("one", text) for text in ("أنا أعلم", "نعم", "نعم. لا."))
+        worker.start().process.kill()  # in the middle of the first request
         assert first.result()[0].text == "I know."
-        assert replaced.cancelled()
+        with pytest.raises(CancelledError):
+            replaced.result()
         assert [part.source.text for part in newer.result()] == ["نعم.", "لا."]
         assert "TensorFlow" not in worker.waiting_for(FOLDER)
 
-        process = worker.start()
+        long = ask("one", "ذهب الولد إلى المدرسة في الصباح الباكر مع أخيه. " * 100, beam=16)
+        assert ask("two", "أنا أعلم").result()[0].text == "I know."
+        assert not long.done() and len(long.result()) == 100
+
+        process = worker.start().process
         with pytest.raises(NazarError, match="beam"):
-            worker.ask(request("نعم", beam=99), "one").result()
-        assert worker.start() is process
+            ask("one", "نعم", beam=99).result()
+        assert worker.start().process is process
 
         process.stdin.close()  # as when the app dies
         assert process.wait(10) == 0

@@ -1,18 +1,22 @@
 """From tokens to a `Translation`: batches for the search, and its hypotheses as results."""
 
+import os
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nmt import limits
-from nmt.inference.log import NEVER, Hypothesis
+from nmt.inference.log import Hypothesis
 from nmt.inference.search import Search
-from nmt.inference.translator import RUNNERS_UP, Strategy
+from nmt.inference.translator import Strategy
 from nmt.networks.base import Network
 from nmt.results.listing import Listing
-from nmt.results.translation import RunnerUp, Translation
+from nmt.results.runners_up import RunnersUp
+from nmt.results.translation import Translation
 from nmt.store.settings import ModelSettings
 from nmt.text import blocklist
 from nmt.text.tokenizers import Tokenizer
@@ -20,6 +24,9 @@ from nmt.text.tokens import END, Tokenized
 
 # Source tokens × beam in one batch. The log of self-attention grows with the square of a length.
 BATCH_TOKENS = 1024
+COMPILED_LENGTHS = (20, 48)
+STRAGGLERS = 0.06
+MOST_THREADS = 4
 
 
 class Decoder:
@@ -39,18 +46,42 @@ class Decoder:
         # Nothing in, nothing out: an empty source must not make the model invent a sentence.
         forced = [t.ids for t in targets] if targets else [[END] * (len(i) == 1) for i in ids]
         longest = [len(f) or self.longest_output(len(i)) for i, f in zip(ids, forced, strict=True)]
-        results = {}
         sizes = [max(len(i), len(f)) for i, f in zip(ids, forced, strict=True)]
-        for batch in _batches(sizes, BATCH_TOKENS // strategy.beam):
+        shape = self._shape(len(ids[0]), longest[0], strategy) if len(ids) == 1 else None
+        results: dict[int, Translation] = {}
+
+        def run(batch: list[int], may_leave: float = 0) -> None:
             log = self.search(
                 [ids[i] for i in batch],
                 [longest[i] for i in batch],
                 strategy,
                 [forced[i] for i in batch],
+                stragglers=int(may_leave * len(batch)),
+                shape=shape,
             )
             for row, i in enumerate(batch):
-                results[i] = self.result(sources[i], log.best(row), targets[i] if targets else None)
+                if log.found["finished"][row]:
+                    results[i] = self.result(
+                        sources[i], log.best(row), targets[i] if targets else None
+                    )
+
+        # A batch does not wait for its few longest outputs; they start again in one of their own.
+        for may_leave in (0 if targets else STRAGGLERS, 0):
+            waiting = [i for i in range(len(ids)) if i not in results]
+            batches = list(_batches(waiting, sizes, BATCH_TOKENS // strategy.beam))
+            if len(batches) == 1:
+                run(batches[0])
+            elif batches:
+                with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as threads:
+                    list(threads.map(run, batches[::-1], repeat(may_leave)))
         return [results[i] for i in range(len(sources))]
+
+    def _shape(self, length: int, steps: int, strategy: Strategy) -> tuple[int, int] | None:
+        """One of the few shapes that are worth compiling, if one sentence fits any."""
+        if strategy.beam not in (1, self.settings.beam):
+            return None
+        shapes = ((padded, self.longest_output(padded)) for padded in COMPILED_LENGTHS)
+        return next((shape for shape in shapes if length <= shape[0] and steps <= shape[1]), None)
 
     def longest_output(self, source_tokens: int) -> int:
         source, target = self.settings.source, self.settings.target
@@ -63,24 +94,12 @@ class Decoder:
     def result(
         self, source: Tokenized, found: Hypothesis, target: Tokenized | None = None
     ) -> Translation:
-        chances = np.exp(found.other_log_probabilities).tolist()
-        allowed = (found.other_log_probabilities > NEVER / 2).sum(1).tolist()
-        runners_up = [
-            [
-                RunnerUp(self.pieces[id_], chance, id_)
-                for id_, chance in zip(others[:count], row, strict=False)
-                if id_ != chosen
-            ][:RUNNERS_UP]
-            for chosen, others, row, count in zip(
-                found.ids, found.others.tolist(), chances, allowed, strict=True
-            )
-        ]
         return Translation(
             self.listing,
             source,
             target or self.target.decode(found.ids),
             np.exp(found.log_probabilities),
-            runners_up,
+            RunnersUp(found.ids, found.others, found.other_log_probabilities, self.pieces),
             found.maps.get("cross"),
             found.maps.get("encoder"),
             found.maps.get("decoder"),
@@ -88,10 +107,10 @@ class Decoder:
         )
 
 
-def _batches(sizes: Sequence[int], budget: int) -> Iterator[list[int]]:
+def _batches(indices: list[int], sizes: Sequence[int], budget: int) -> Iterator[list[int]]:
     """Indices of similar size, each batch within `budget` once padded."""
     batch: list[int] = []
-    for index in sorted(range(len(sizes)), key=sizes.__getitem__):
+    for index in sorted(indices, key=sizes.__getitem__):
         if batch and (len(batch) + 1) * sizes[index] > budget:
             yield batch
             batch = []

@@ -10,9 +10,10 @@ from rapidfuzz.distance import Levenshtein, Prefix
 
 from nmt import limits
 from nmt.errors import NazarError
-from nmt.inference.translator import RUNNERS_UP, Strategy, Translator
+from nmt.inference.translator import Strategy, Translator
 from nmt.results.listing import HUB, Listing
-from nmt.results.translation import RunnerUp, Translation
+from nmt.results.runners_up import RUNNERS_UP, RunnersUp
+from nmt.results.translation import Translation
 from nmt.text.tokens import END, START, UNKNOWN, Token, Tokenized
 
 # These read one sentence at a time. Any other model may be given an instruction, so it reads all.
@@ -114,27 +115,19 @@ class HubModel(Translator):
         )
         kinds = ("cross", "encoder", "decoder")
         maps = {kind: torch.cat(found[f"{kind}_attentions"]).numpy() for kind in kinds}
-        return maps | {"chances": found.logits[0].softmax(-1)}
+        return maps | {"log_p": found.logits[0].log_softmax(-1)}
 
     def _result(self, text: str, source: list[int], output: str, target: list[int]) -> Translation:
         found = self._forward(source, target)
-        top = found["chances"].topk(RUNNERS_UP + 1)
-        runners_up = [
-            [
-                RunnerUp(self.tokenizer.convert_ids_to_tokens(id_).replace("▁", " "), chance, id_)
-                for id_, chance in zip(ids, chances, strict=True)
-                if id_ != chosen and id_ < len(self.tokenizer)
-            ][:RUNNERS_UP]
-            for chosen, ids, chances in zip(
-                target, top.indices.tolist(), top.values.tolist(), strict=True
-            )
-        ]
+        log_p, others = (part.numpy() for part in found["log_p"].topk(RUNNERS_UP + 1))
+        name = self.tokenizer.convert_ids_to_tokens
+        pieces = {id_: (name(id_) or "").replace("▁", " ") for id_ in others.ravel().tolist()}
         return Translation(
             self.listing,
             Tokenized(text, tuple(self._tokens(text, source))),
             Tokenized(output, tuple(self._tokens(output, target))),
-            found["chances"][range(len(target)), target].numpy(),
-            runners_up,
+            found["log_p"][range(len(target)), target].exp().numpy(),
+            RunnersUp(target, others, log_p, pieces),
             found["cross"],
             found["encoder"],
             found["decoder"],

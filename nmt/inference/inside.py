@@ -8,7 +8,7 @@ from keras import ops
 
 from nmt.errors import NazarError
 from nmt.limits import MAX_ATTRIBUTED_TOKENS
-from nmt.networks.backend import Tensor, Tensors, compiled, gradient
+from nmt.networks.backend import Compiled, Tensor, Tensors, gradient
 from nmt.networks.base import Network, logits, shifted
 from nmt.networks.recurrent import Recurrent
 from nmt.results.insights import Attribution, Steps
@@ -24,11 +24,11 @@ BATCH = 36
 class Inside:
     def __init__(self, network: Network) -> None:
         self._network = network
-        self._scores = compiled(lambda x: {"": _score(network, x, x["scale"])}, network)
-        self._slopes = compiled(
+        self._scores = Compiled(lambda x: {"": _score(network, x, x["scale"])}, network)
+        self._slopes = Compiled(
             lambda x: {"": gradient(partial(_score, network, x), x["scale"])}, network
         )
-        self._steps = compiled(partial(_steps, network), network)
+        self._steps = Compiled(partial(_steps, network), network)
 
     def steps(self, result: Translation) -> Steps:
         if not (isinstance(self._network, Recurrent) and result.model.attends):

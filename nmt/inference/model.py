@@ -12,7 +12,8 @@ from nmt.networks.base import Network
 from nmt.networks.build import build_network
 from nmt.results.insights import Attribution, BeamTree, Edit, Steps
 from nmt.results.listing import Listing
-from nmt.results.translation import RunnerUp, Translation
+from nmt.results.runners_up import RunnerUp
+from nmt.results.translation import Translation
 from nmt.store.folder import ModelFolder, listing_of
 from nmt.store.settings import ModelSettings
 from nmt.store.weights import Weights

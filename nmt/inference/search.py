@@ -4,7 +4,9 @@ candidates' scores; scoring forces every token.
 K is the beam and C the number of candidates that each hypothesis offers at a step.
 """
 
+from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -12,13 +14,18 @@ from keras import ops
 from numpy.typing import NDArray
 
 from nmt.inference.log import NEVER, Log
-from nmt.inference.translator import RUNNERS_UP, Strategy
-from nmt.networks.backend import Tensor, Tensors, compiled, while_loop
+from nmt.inference.translator import Strategy
+from nmt.networks.backend import Arrays, Compiled, Tensor, Tensors, while_loop
 from nmt.networks.base import Network, logits
+from nmt.results.runners_up import RUNNERS_UP
 from nmt.text.blocklist import BLOCKED
 from nmt.text.tokens import END, PAD, START
 
 SAMPLE_FROM = 40
+BLOCK = 32
+USES_BEFORE_XLA = 3
+
+_COMPILER = ThreadPoolExecutor(max_workers=1, thread_name_prefix="nazar-xla")
 
 
 class Search:
@@ -26,8 +33,10 @@ class Search:
 
     def __init__(self, network: Network, rules: NDArray[np.int16]) -> None:
         self._network, self._vocabulary = network, rules.shape[1]
-        self._run = compiled(partial(_search, network), network)
+        self._run = Compiled(partial(_search, network, rules.shape), network)
         self._fixed = {"rules": ops.convert_to_tensor(rules)}
+        self._uses: Counter[object] = Counter()
+        self._compiled: dict[object, Future[Arrays]] = {}
         self.refresh()
 
     def refresh(self) -> None:
@@ -42,31 +51,48 @@ class Search:
         strategy: Strategy,
         forced: Sequence[Sequence[int]] | None = None,
         override: NDArray[np.float32] | None = None,
+        stragglers: int = 0,
+        shape: tuple[int, int] | None = None,
     ) -> Log:
         """Decode a batch. Output `i` begins with `forced[i]` and has at most `limits[i]` tokens.
 
-        `override` [step, B, S] edits the cross-attention, as in `Network.decode`.
+        `override` [step, B, S] edits the cross-attention, as in `Network.decode`. The search stops
+        when only `stragglers` sentences are unfinished. A `shape`, the source length and the steps
+        to pad to, is compiled in the background once it is in regular use; no call waits for that.
         """
-        steps, sampling = max(limits), strategy.temperature > 0
+        sampling = strategy.temperature > 0
         offered = SAMPLE_FROM if sampling else max(strategy.beam, RUNNERS_UP + 1)
-        noise = np.zeros((steps, min(offered, self._vocabulary)), np.float32)
-        if sampling:  # The largest of score + temperature × Gumbel noise is a sample.
-            noise += np.random.default_rng(strategy.seed).gumbel(
-                0, strategy.temperature, noise.shape
+
+        def inputs(length: int, steps: int) -> Tensors:
+            noise = np.zeros((steps, min(offered, self._vocabulary)), np.float32)
+            if sampling:  # The largest of score + temperature × Gumbel noise is a sample.
+                chance = np.random.default_rng(strategy.seed)
+                noise += chance.gumbel(0, strategy.temperature, noise.shape)
+            scores = np.full((len(sources), strategy.beam), NEVER, np.float32)
+            scores[:, 0] = 0
+            edit = {} if override is None else {"override": override}
+            return (
+                self._fixed
+                | edit
+                | {
+                    "source": _padded(sources, length),
+                    "forced": _padded(forced or [[]] * len(sources), steps).T,
+                    "limits": np.array(limits, np.int32),
+                    "scores": scores,
+                    "noise": noise,
+                    "stragglers": np.array(stragglers, np.int32),
+                }
             )
-        scores = np.full((len(sources), strategy.beam), NEVER, np.float32)
-        scores[:, 0] = 0
-        found = self._run(
-            self._fixed
-            | {
-                "source": _padded(sources, max(map(len, sources))),
-                "forced": _padded(forced or [[]] * len(sources), steps).T,
-                "limits": np.array(limits, np.int32),
-                "scores": scores,
-                "noise": noise,
-            }
-            | ({} if override is None else {"override": override})
-        )
+
+        kind = shape, len(sources), strategy.beam, offered
+        job = self._compiled.get(kind)
+        if shape and job and job.done() and not job.exception():
+            found = self._run(inputs(*shape), xla=True)
+        else:
+            found = self._run(inputs(max(map(len, sources)), max(limits)))
+            self._uses[kind] += 1
+            if shape and not job and self._uses[kind] >= USES_BEFORE_XLA:
+                self._compiled[kind] = _COMPILER.submit(self._run, inputs(*shape), xla=True)
         return Log(found, strategy.beam, [len(source) for source in sources])
 
 
@@ -74,8 +100,9 @@ def _padded(rows: Sequence[Sequence[int]], length: int) -> NDArray[np.int32]:
     return np.array([[*row] + [PAD] * (length - len(row)) for row in rows], np.int32)
 
 
-def _search(network: Network, inputs: Tensors) -> Tensors:
+def _search(network: Network, rules_shape: tuple[int, ...], inputs: Tensors) -> Tensors:
     """The whole loop as one graph. Returns a log [T, B × K, ...] of every step."""
+    inputs = inputs | {"rules": ops.reshape(inputs["rules"], rules_shape)}
     batch, beam = ops.shape(inputs["scores"])
     steps = ops.shape(inputs["noise"])[0]
     sentence = ops.arange(batch * beam, dtype="int32") // beam
@@ -111,8 +138,19 @@ def _search(network: Network, inputs: Tensors) -> Tensors:
         name: ops.zeros((steps, *ops.shape(value)), value.dtype)
         for name, value in advance(beams | state)[1].items()
     }
-    end = while_loop(lambda now: ops.logical_not(ops.all(now["done"])), logged, beams | state | log)
-    return {name: end[name] for name in log} | encoder_maps | {"steps": end["position"]}
+
+    def finished(now: Tensors) -> Tensor:
+        return ops.all(ops.reshape(now["done"], (batch, beam)), 1)
+
+    def go_on(now: Tensors) -> Tensor:
+        return ops.sum(1 - ops.cast(finished(now), "int32")) > inputs["stragglers"]
+
+    end = while_loop(go_on, logged, beams | state | log)
+    return (
+        {name: end[name] for name in log}
+        | encoder_maps
+        | {"steps": end["position"], "finished": finished(end)}
+    )
 
 
 def _choose(
@@ -121,13 +159,16 @@ def _choose(
     """The next K hypotheses of each sentence, and the record of this step."""
     batch, beam = ops.shape(inputs["scores"])
     offered, position, done = ops.shape(inputs["noise"])[1], now["position"], now["done"]
-    rules = ops.cast(ops.take(inputs["rules"], now["rule"], 0), "int32")
-    top, top_ids = ops.top_k(ops.where(ops.equal(rules, BLOCKED), NEVER, log_p), offered)
+    rules = inputs["rules"]
+    states, vocabulary = rules.shape
+    allowed = ops.take(rules, now["rule"], 0) if states > 1 else rules
+    penalty = ops.cast(ops.equal(allowed, BLOCKED), "float32") * NEVER
+    top, top_ids = _top(ops.reshape(log_p, (-1, vocabulary)) + penalty, offered)
 
     # A forced or finished hypothesis has one way on: its next token, or padding.
     forced = ops.where(done, PAD, ops.take(inputs["forced"][position], sentence, 0))[:, None]
     fixed = ops.logical_or(done[:, None], ops.not_equal(forced, PAD))
-    forced_gain = ops.where(done[:, None], 0.0, ops.take_along_axis(log_p, forced, 1))
+    forced_gain = ops.where(done[:, None], 0.0, _each(log_p, forced))
     only_first = ops.where(ops.arange(offered, dtype="int32") > 0, NEVER, forced_gain)
     ids, gains = ops.where(fixed, forced, top_ids), ops.where(fixed, only_first, top)
 
@@ -143,13 +184,14 @@ def _choose(
         return ops.take(ops.reshape(values, (-1,)), picked, 0)
 
     token, score = pick(ids), pick(totals)
+    rule = ops.take(now["rule"], parent, 0) * vocabulary + token
     over = ops.logical_or(
         score < NEVER / 2, position + 1 >= ops.take(inputs["limits"], sentence, 0)
     )
     chosen = {
         "position": position + 1,
         "token": token,
-        "rule": ops.maximum(pick(ops.take_along_axis(rules, ids, 1)), 0),
+        "rule": ops.maximum(ops.cast(ops.take(ops.reshape(rules, (-1,)), rule, 0), "int32"), 0),
         "length": ops.take(length, parent, 0),
         "done": ops.logical_or(over, ops.logical_or(ops.equal(token, END), ops.equal(token, PAD))),
         "score": score,
@@ -162,3 +204,26 @@ def _choose(
         "others_log_p": top[:, : RUNNERS_UP + 1],
     }
     return chosen, record
+
+
+def _top(values: Tensor, count: Tensor) -> tuple[Tensor, Tensor]:
+    """`ops.top_k` of [rows, V], several times as fast: it looks only in the best blocks."""
+    size = values.shape[1]
+    blocks = -(-size // BLOCK)
+    if blocks < SAMPLE_FROM:
+        return tuple(ops.top_k(values, count))
+    padded = ops.pad(values, ((0, 0), (0, blocks * BLOCK - size)), constant_values=2 * NEVER)
+    padded = ops.reshape(padded, (-1, BLOCK))
+    best = ops.top_k(ops.reshape(ops.max(padded, 1), (-1, blocks)), count)[1]
+    rows = ops.arange(ops.shape(best)[0], dtype="int32")[:, None]
+    inside = ops.take(padded, best + rows * blocks, 0)
+    top, places = ops.top_k(ops.reshape(inside, (-1, count * BLOCK)), count)
+    return top, _each(best, places // BLOCK) * BLOCK + places % BLOCK
+
+
+def _each(values: Tensor, indices: Tensor) -> Tensor:
+    """`ops.take_along_axis` on the second of two axes, in a quarter of the operations."""
+    rows, size = ops.shape(values)
+    return ops.take(
+        ops.reshape(values, (-1,)), indices + ops.arange(rows, dtype="int32")[:, None] * size, 0
+    )

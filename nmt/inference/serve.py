@@ -1,43 +1,69 @@
-"""The worker's side of the pipe: `python -m nmt.inference.serve [MODULE TO IMPORT FIRST]`.
+"""The worker's side of the pipe: `python -m nmt.inference.serve THREADS`.
 
-It answers one pickled request at a time from its parent, and ends when the parent does.
+It answers numbered, pickled requests from its parent, and ends when the parent does.
 """
 
 import os
 import pickle
 import signal
 import sys
+import threading
 import traceback
-from functools import lru_cache
-from importlib import import_module
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from typing import Any
 
 from nmt.errors import NazarError
 from nmt.inference.loading import load
 from nmt.inference.translator import Translator
 from nmt.isolation import isolate, quietly
+from nmt.results.listing import HUB
 
 KEPT_MODELS = 12
 
 
-@lru_cache(KEPT_MODELS)
-def _warm(address: str, version: int) -> Translator:
-    model = load(address)
-    model.translate("", beam=1)  # traces the graph, so that no result's time includes that
-    return model
+class Models:
+    """The latest version of the models used most recently. Loading one holds up no loaded one."""
 
+    def __init__(self) -> None:
+        self._kept: dict[str, tuple[int, Translator]] = {}
+        self._loading, self._listing = threading.Lock(), threading.Lock()
 
-def _answer(address: str, version: int, call: str, arguments: dict[str, Any]) -> object:
-    try:
-        model = _warm(address, version)
-        if not hasattr(model, call):
-            return NazarError(f"This needs one of Nazar's own networks, not {model.listing.name}.")
-        return getattr(model, call)(**arguments)
-    except NazarError as error:
-        return NazarError(str(error))
-    except Exception:
-        traceback.print_exc()
-        return NazarError("The model failed on this text. The terminal has the details.")
+    def get(self, address: str, version: int) -> Translator:
+        if model := self._recent(address, version):
+            return model
+        with self._loading:
+            if not (model := self._recent(address, version)):
+                with nullcontext() if address.startswith(HUB) else quietly():
+                    model = load(address)
+                    model.translate("", beam=1)  # traces the graph, outside any result's time
+                with self._listing:
+                    self._kept[address] = version, model
+                    if len(self._kept) > KEPT_MODELS:
+                        del self._kept[next(iter(self._kept))]
+        return model
+
+    def _recent(self, address: str, version: int) -> Translator | None:
+        with self._listing:
+            kept = self._kept.pop(address, None)
+            if kept is None or kept[0] != version:
+                return None
+            self._kept[address] = kept
+            return kept[1]
+
+    def answer(self, address: str, version: int, call: str, arguments: dict[str, Any]) -> object:
+        try:
+            model = self.get(address, version)
+            if not hasattr(model, call):
+                raise NazarError(
+                    f"This needs one of Nazar's own networks, not {model.listing.name}."
+                )
+            return getattr(model, call)(**arguments)
+        except NazarError as error:
+            return NazarError(str(error))
+        except Exception:
+            traceback.print_exc()
+            return NazarError("The model failed on this text. The terminal has the details.")
 
 
 def main() -> None:
@@ -45,14 +71,22 @@ def main() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land among the replies
     isolate()
-    with quietly():
-        for module in sys.argv[1:]:
-            import_module(module)
+    models, sending, threads = Models(), threading.Lock(), ThreadPoolExecutor(int(sys.argv[1]))
+
+    def reply(number: int, request: dict[str, Any]) -> None:
+        try:
+            data = pickle.dumps((number, models.answer(**request)))
+            with sending:
+                replies.write(data)
+                replies.flush()
+        except BaseException:  # the parent must not wait for ever: it starts another worker
+            traceback.print_exc()
+            os._exit(1)
+
     try:
         while True:
-            pickle.dump(_answer(**pickle.load(sys.stdin.buffer)), replies)
-            replies.flush()
-    except (EOFError, BrokenPipeError):
+            threads.submit(reply, *pickle.load(sys.stdin.buffer))
+    except EOFError:
         os._exit(0)
 
 

@@ -13,8 +13,6 @@ from nmt.results.listing import Listing
 from nmt.results.translation import Translation, join
 from nmt.text.sentences import split_sentences
 
-RUNNERS_UP = 4
-
 
 @dataclass(frozen=True)
 class Strategy:

@@ -7,7 +7,8 @@ from nmt.errors import NazarError
 from nmt.inference.decoder import Decoder
 from nmt.inference.translator import Strategy
 from nmt.results.insights import BeamTree, Branch, Edit
-from nmt.results.translation import RunnerUp, Translation
+from nmt.results.runners_up import RunnerUp
+from nmt.results.translation import Translation
 from nmt.results.view import Axis
 from nmt.text.blocklist import BLOCKED
 from nmt.text.tokens import UNKNOWN, Tokenized

@@ -1,5 +1,6 @@
 """The only module that names a back end: what `keras.ops` lacks, for TensorFlow and for JAX."""
 
+import threading
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -54,33 +55,43 @@ def gradient(function: Callable[[Tensor], Tensor], x: Tensor) -> Tensor:
     return tape.gradient(y, x)
 
 
-def compiled(
-    function: Callable[[Tensors], Tensors], layer: keras.Layer
-) -> Callable[[Tensors], Arrays]:
-    """`function` as one graph over `layer`'s weights.
+class Compiled:
+    """`function` as one graph over `layer`'s weights. Threads may share it.
 
-    TensorFlow traces it once for each set of input names, with every dimension free.
-    JAX compiles it for each shape.
+    TensorFlow traces it once for each set of input names, with every dimension free. JAX compiles
+    it for each shape.
     """
-    if ON_JAX:
 
-        def pure(values: list[Tensor], inputs: Tensors) -> Tensors:
-            with keras.StatelessScope(list(zip(layer.weights, values, strict=True))):
-                return function(inputs)
+    def __init__(self, function: Callable[[Tensors], Tensors], layer: keras.Layer) -> None:
+        self._function, self._layer = function, layer
+        self._graphs: dict[tuple[frozenset[str], bool], Callable[[Tensors], Tensors]] = {}
+        self._tracing = threading.RLock()
+        self._jitted = jax.jit(self._pure) if ON_JAX else None
 
-        jitted = jax.jit(pure)
-        return lambda inputs: jax.device_get(jitted([w.value for w in layer.weights], inputs))
-
-    graphs: dict[frozenset[str], Callable[[Tensors], Tensors]] = {}
-
-    def call(inputs: Tensors) -> Arrays:
+    def __call__(self, inputs: Tensors, xla: bool = False) -> Arrays:
+        """With `xla` it is about three times as fast, once compiled for these shapes."""
+        if self._jitted:
+            return dict(
+                jax.device_get(self._jitted([w.value for w in self._layer.weights], inputs))
+            )
         tensors = {name: tf.convert_to_tensor(value) for name, value in inputs.items()}
-        if (names := frozenset(inputs)) not in graphs:
-            free = {n: tf.TensorSpec([None] * len(t.shape), t.dtype) for n, t in tensors.items()}
-            graphs[names] = tf.function(function, autograph=False).get_concrete_function(free)
-        return {name: value.numpy() for name, value in graphs[names](tensors).items()}
+        return {
+            name: np.asarray(value) for name, value in self._graph(tensors, xla)(tensors).items()
+        }
 
-    return call
+    def _pure(self, values: list[Tensor], inputs: Tensors) -> Tensors:
+        with keras.StatelessScope(list(zip(self._layer.weights, values, strict=True))):
+            return self._function(inputs)
+
+    def _graph(self, tensors: Tensors, xla: bool) -> Callable[[Tensors], Tensors]:
+        if (key := (frozenset(tensors), xla)) not in self._graphs:
+            with self._tracing:
+                if key not in self._graphs:
+                    body = self._graph(tensors, False) if xla else self._function
+                    free = {n: tf.TensorSpec([None] * t.ndim, t.dtype) for n, t in tensors.items()}
+                    traced = tf.function(lambda x: body(x), autograph=False, jit_compile=xla)
+                    self._graphs[key] = traced.get_concrete_function(free)
+        return self._graphs[key]
 
 
 def dataset(batches: Iterator[Arrays], names: list[str]) -> Any:

@@ -114,9 +114,8 @@ class Transformer(Network):
             normed = block.own_norm(x)
             keys, values = block.own.remember(normed)
             if state is not None:
-                here = ops.equal(slots, position)[:, None]
-                keys = cache[f"keys{i}"] = ops.where(here, keys, state[f"keys{i}"])
-                values = cache[f"values{i}"] = ops.where(here, values, state[f"values{i}"])
+                keys = cache[f"keys{i}"] = _written(state[f"keys{i}"], keys, position)
+                values = cache[f"values{i}"] = _written(state[f"values{i}"], values, position)
             mixed, weights = block.own.attend(normed, keys, values, past)
             x += self.dropout(mixed, training=training)
             own_maps.append(weights)
@@ -132,3 +131,11 @@ class Transformer(Network):
             cross_maps.append(weights)
         maps = {"cross": ops.stack(cross_maps, 1), "decoder": ops.stack(own_maps, 1)}
         return self.decoder_norm(x), cache, maps
+
+
+def _written(cache: Tensor, new: Tensor, position: Tensor) -> Tensor:
+    """`cache` [B, heads, length, depth] with `new` [B, heads, 1, depth] at `position`."""
+    batch, heads, length, depth = ops.shape(cache)
+    rows = ops.arange(batch * heads, dtype="int32")[:, None] * length + position
+    flat = ops.scatter_update(ops.reshape(cache, (-1, depth)), rows, ops.reshape(new, (-1, depth)))
+    return ops.reshape(flat, (batch, heads, length, depth))

@@ -1,12 +1,13 @@
-"""The app's side of the model worker: starting it, asking it, and starting it again."""
+"""The app's side of a model worker: starting it, asking it, and starting it again."""
 
 import pickle
 import subprocess
 import sys
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -24,76 +25,108 @@ class Request:
     arguments: dict[str, Any] = field(default_factory=dict)
 
 
-class Worker:
-    """Answers requests in turn. `preload` names modules to import before the first arrives."""
+class _Process:
+    """One life of the worker. Replies come in any order, each under its request's number."""
 
-    def __init__(self, framework: str, *preload: str) -> None:
-        self._framework, self._preload = framework, preload
-        self._turns = ThreadPoolExecutor(max_workers=1, thread_name_prefix="nazar-worker")
+    def __init__(self, arguments: list[str]) -> None:
+        command = [sys.executable, "-m", "nmt.inference.serve", *arguments]
+        pipe = subprocess.PIPE
+        self.process = subprocess.Popen(command, cwd=PACKAGE.parent, stdin=pipe, stdout=pipe)
+        self.loaded: set[str] = set()
+        self.alive = True
+        self._numbers, self._sending = count(), threading.Lock()
+        self._open: dict[int, tuple[str, Future[Any]]] = {}
+        threading.Thread(target=self._receive, daemon=True).start()
+
+    def send(self, request: Request) -> Future[Any]:
+        """The future fails with EOFError if the process ends first."""
+        assert self.process.stdin
+        future: Future[Any] = Future()
+        with self._sending:
+            if not self.alive:
+                raise EOFError
+            self._open[number := next(self._numbers)] = request.address, future
+            with suppress(OSError):  # then the receiver sees the end too
+                self.process.stdin.write(pickle.dumps((number, vars(request))))
+                self.process.stdin.flush()
+        return future
+
+    def _receive(self) -> None:
+        assert self.process.stdout
+        with suppress(OSError, EOFError, ValueError, pickle.UnpicklingError):
+            while True:
+                number, reply = pickle.load(self.process.stdout)
+                address, future = self._open.pop(number)
+                if isinstance(reply, NazarError):
+                    future.set_exception(reply)
+                else:
+                    self.loaded.add(address)
+                    future.set_result(reply)
+        self.process.kill()
+        with self._sending:
+            self.alive = False
+        for _, future in self._open.values():
+            future.set_exception(EOFError())
+        with suppress(OSError), self.process:  # closes the pipes and waits
+            pass
+
+
+@dataclass
+class _Turn:
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    newest: object = None
+
+
+class Worker:
+    """Answers up to `threads` visitors at once, so that one's long job holds up no other."""
+
+    def __init__(self, framework: str, threads: int) -> None:
+        self._framework, self._threads = framework, threads
         self._lock = threading.Lock()
-        self._waiting: WeakValueDictionary[str, Future[Any]] = WeakValueDictionary()
-        self._process: subprocess.Popen[bytes] | None = None
-        self._loaded: set[str] = set()
+        self._turns: WeakValueDictionary[str, _Turn] = WeakValueDictionary()
+        self._now: _Process | None = None
         self._stopped = False
 
-    def start(self) -> subprocess.Popen[bytes]:
+    def start(self) -> _Process:
         """The running process, started now if there is none. Does not wait for it."""
         with self._lock:
             if self._stopped:
                 raise NazarError("The app is shutting down.")
-            if self._process is None or self._process.poll() is not None:
-                self._end_process()
-                self._process = subprocess.Popen(
-                    [sys.executable, "-m", "nmt.inference.serve", *self._preload],
-                    cwd=PACKAGE.parent,
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                )
-            return self._process
+            if self._now is None or not self._now.alive:
+                self._now = _Process([str(self._threads)])
+            return self._now
 
     def stop(self) -> None:
         with self._lock:
             self._stopped = True
-            self._end_process()
-        self._turns.shutdown(cancel_futures=True)
+        if self._now:
+            self._now.process.kill()
+            self._now.process.wait()
 
-    def ask(self, request: Request, visitor: str) -> Future[Any]:
-        """Queue a request. It cancels the same visitor's earlier one if that is still waiting."""
+    def warm(self, address: str, version: int) -> None:
+        """Have a model loaded, without waiting for it."""
+        with suppress(EOFError, NazarError):
+            self.start().send(Request(address, version, "describe"))
+
+    def ask(self, request: Request, visitor: str) -> Any:
+        """A visitor has one request at work. A waiting one gives way to their next, and raises
+        CancelledError."""
         with self._lock:
-            if earlier := self._waiting.get(visitor):
-                earlier.cancel()
-            future = self._waiting[visitor] = self._turns.submit(self._exchange, request)
-        return future
+            turn = self._turns.setdefault(visitor, _Turn())
+            ticket = turn.newest = object()
+        with turn.lock:
+            if turn.newest is not ticket:
+                raise CancelledError
+            for _attempt in range(2):
+                with suppress(EOFError):
+                    return self.start().send(request).result()
+        raise NazarError("The model's process stopped twice in a row. The terminal says why.")
+
+    def has_loaded(self, address: str) -> bool:
+        return bool(self._now and self._now.alive and address in self._now.loaded)
 
     def waiting_for(self, address: str) -> str:
         """What a request for this model has to wait for, in words for the page."""
-        process = self._process
-        if process is None or process.poll() is not None or not self._loaded:
+        if not (self._now and self._now.alive and self._now.loaded):
             return f"Starting {self._framework} and loading the model. This takes a moment, once."
-        return "The model is at work." if address in self._loaded else "Loading the model."
-
-    def _exchange(self, request: Request) -> object:
-        for _attempt in range(2):
-            process = self.start()
-            assert process.stdin and process.stdout
-            try:
-                pickle.dump(vars(request), process.stdin)
-                process.stdin.flush()
-                reply = pickle.load(process.stdout)
-            except (OSError, EOFError, ValueError, pickle.UnpicklingError):
-                with self._lock:
-                    self._end_process()
-                continue
-            if isinstance(reply, NazarError):
-                raise reply
-            self._loaded.add(request.address)
-            return reply
-        raise NazarError("The model's process stopped twice in a row. The terminal says why.")
-
-    def _end_process(self) -> None:
-        if self._process is not None:
-            self._process.kill()
-            with suppress(OSError), self._process:  # closes the pipes and waits
-                pass
-        self._process = None
-        self._loaded.clear()
+        return "The model is at work." if self.has_loaded(address) else "Loading the model."

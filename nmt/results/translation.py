@@ -2,22 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from nmt.errors import NazarError
 from nmt.results.listing import Head, Listing
+from nmt.results.runners_up import RunnerUp
 from nmt.results.view import Axis, Floats, WordView
 from nmt.text.tokens import END, START, Token, Tokenized
-
-
-class RunnerUp(NamedTuple):
-    """A token that the model could have written in place of the one it wrote."""
-
-    text: str
-    probability: float
-    id: int
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,7 +26,7 @@ class Translation:
     source: Tokenized
     target: Tokenized
     probabilities: Floats
-    runners_up: list[list[RunnerUp]]
+    runners_up: Sequence[list[RunnerUp]]
     attention: Floats | None
     encoder_attention: Floats | None = None
     decoder_attention: Floats | None = None
@@ -145,6 +138,8 @@ def _checked(
 
 def join(text: str, parts: Sequence[Translation]) -> Translation:
     """One result for `text` from those of its sentences. No sentence attends to another."""
+    if len(parts) == 1 and parts[0].source.text == text:
+        return parts[0]
     source = _joined(text, [part.source for part in parts])
     if len(parts) == 1:
         return replace(parts[0], source=source)

@@ -68,8 +68,9 @@ class ModelFolder:
     @property
     def name(self) -> str:
         """As in "ar-en/transformer" or "runs/mine"; elsewhere just the folder's own name."""
-        known = self.path.parents[1:2] in ((app_path("assets", "models"),), (data_path(),))
-        return "/".join(self.path.parts[-2:]) if known else self.path.name
+        shipped = self.path.is_relative_to(app_path("assets", "models"))
+        saved = self.path.is_relative_to(data_path()) and self.path.parent.name == "runs"
+        return "/".join(self.path.parts[-2:]) if shipped or saved else self.path.name
 
     @cached_property
     def listing(self) -> Listing:

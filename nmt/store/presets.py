@@ -38,6 +38,7 @@ class TrainingSettings(Settings, frozen=True):
     weight_decay: Amount = 0.1
     guidance: Amount = 0.0
     patience: Steps = 3
+    unigram_start: bool = False
     seed: Annotated[int, Meta(ge=0, lt=2**31)] = 0
 
 
@@ -188,7 +189,7 @@ PRESETS = {
         ),
         replace(_CHAT_WORDS, longest=18),
         replace(_CHAT_WORDS, longest=27),
-        _BY_64,
+        replace(_BY_64, unigram_start=True),
         task="chat",
         shared_vocabulary=True,
     ),

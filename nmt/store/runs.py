@@ -158,16 +158,16 @@ class Run(ModelFolder):
         return self.read(name, msgspec.json.Decoder(kind).decode)
 
 
-def run_path(name: str) -> Path:
-    """Where the run of this name belongs, in the user's data directory."""
+def run_path(name: str, home: Path | None = None) -> Path:
+    """Where the run of this name belongs. `home` is by default the user's data directory."""
     if not regex.fullmatch(r"\w[\w-]{0,59}", name):
         raise NazarError("A run's name has up to 60 letters, digits, hyphens and underscores.")
-    return data_path("runs", name)
+    return (home or data_path()) / "runs" / name
 
 
-def saved_runs() -> dict[str, Run]:
-    """The runs in the user's data directory by name, the newest first."""
-    recipes = [f for f in data_path("runs").glob(f"*/{RECIPE_FILE}") if f.parent.name[0] != "."]
+def saved_runs(home: Path) -> dict[str, Run]:
+    """The runs of a data directory by name, the newest first."""
+    recipes = [f for f in home.glob(f"runs/*/{RECIPE_FILE}") if f.parent.name[0] != "."]
     recipes.sort(key=lambda file: -file.stat().st_mtime)
     return {file.parent.name: Run(file.parent) for file in recipes}
 

@@ -34,6 +34,10 @@ class Rows:
     def lengths(self) -> NDArray[np.int16]:
         return np.diff(self._ends).astype(np.int16)
 
+    def counts(self, size: int) -> NDArray[np.intp]:
+        """How often each number below `size` occurs."""
+        return np.bincount(self._values, minlength=size)
+
     def table(self, indices: NDArray[Any], rows: int, length: int) -> NDArray[np.int32]:
         table = np.zeros((rows, length), np.int32)
         for row, index in zip(table, indices.tolist(), strict=False):

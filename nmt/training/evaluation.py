@@ -7,7 +7,7 @@ import sacrebleu
 from keras import ops
 
 from nmt.inference.model import Model
-from nmt.networks.backend import Tensors, compiled
+from nmt.networks.backend import Compiled, Tensors
 from nmt.networks.base import Network
 from nmt.networks.build import build_network
 from nmt.results.translation import Translation
@@ -33,7 +33,7 @@ class Evaluator:
         pairs = pairs[:: (len(pairs) - 1) // MOST_FOR_LOSS + 1]
         examples = Examples(pairs, run.source, run.target, recipe.preset.training)
         self._batches = [examples.batch(indices) for indices in examples.plan(0)]
-        self._totals = compiled(partial(_totals, network), network)
+        self._totals = Compiled(partial(_totals, network), network)
         decoded = pairs[:: (len(pairs) - 1) // MOST_DECODED + 1]
         self._sources = [source for source, _ in decoded]
         self._references = [run.target.normaliser(target) for _, target in decoded]

@@ -105,17 +105,21 @@ class Trainer:
             keras.config.set_dtype_policy("float32")
         if run.has_model:
             network.import_weights(run.weights())
-        elif (run.path / runs.BASE_FILE).is_file():  # with another score, some weights are new
-            base, new = run.read(runs.BASE_FILE, unpack), network.export_weights()
-            fitting = {n: base[n] for n in new if n in base and base[n].shape == new[n].shape}
-            network.import_weights({**new, **fitting})
-        elif (run.path / runs.VECTORS_FILE).is_file():
-            weights = dict(network.export_weights())
+            return network
+        weights = dict(network.export_weights())
+        if self.settings.unigram_start and "words.bias" in weights:
+            # Else a deep stack saturates its cells to say the common words, and long stays there.
+            counts = self.examples.columns["target"].counts(len(run.target)) + 1
+            weights["words.bias"] = np.log(counts / counts.sum()).astype(np.float32)
+        if (run.path / runs.BASE_FILE).is_file():  # with another score, some weights are new
+            base = run.read(runs.BASE_FILE, unpack).items()
+            weights |= {n: w for n, w in base if n in weights and w.shape == weights[n].shape}
+        if (run.path / runs.VECTORS_FILE).is_file():
             for name, table in run.read(runs.VECTORS_FILE, unpack).items():
                 known = np.count_nonzero(table, 1) > 0
                 scaled = table * weights[name].std() / table[known].std()
                 weights[name] = np.where(known[:, None], scaled, weights[name])
-            network.import_weights(weights)
+        network.import_weights(weights)
         return network
 
     def _stepper(self, due: int) -> Callable[[], bool]:

@@ -1,5 +1,6 @@
 """Asking a worker from a page."""
 
+import threading
 import uuid
 from collections import deque
 from collections.abc import Mapping
@@ -13,14 +14,23 @@ from nmt.errors import NazarError
 from nmt.figures.slides import Call
 from nmt.processes.worker import Request
 from nmt.results.listing import HUB, Listing
+from nmt.store.openings import opening
 from nmt.ui.server import HUB_WORKER, WORKER
 
 KEPT_ANSWERS = 16
+# The browser gets the cores to draw the first example before TensorFlow starts to load.
+HEAD_START_SECONDS = 0.6
 
 
 def ask(model: Listing, call: str, **arguments: Any) -> Any:
     """`model.call(**arguments)`. The latest answers are kept, for when only a view changes."""
     request = Request(model.address, model.version, call, arguments)
+    usual = arguments.get("beam") == model.beam and not arguments.get("temperature")
+    if call == "sentences" and usual and not WORKER.has_loaded(model.address):
+        recorded = opening(model, arguments["text"])
+        if recorded:
+            threading.Timer(HEAD_START_SECONDS, WORKER.warm, (model.address, model.version)).start()
+            return [recorded]
     answers = st.session_state.setdefault("answers", deque(maxlen=KEPT_ANSWERS))
     kept = next((each for each in answers if each[0] == request), None)
     if kept:
@@ -38,7 +48,7 @@ def send(request: Request) -> Any:
     visitor = st.session_state.setdefault("visitor", uuid.uuid4().hex)
     try:
         with st.spinner(worker.waiting_for(request.address)):
-            return worker.ask(request, visitor).result()
+            return worker.ask(request, visitor)
     except CancelledError:  # the visitor typed on, and a newer run of the page has taken over
         st.stop()
 

@@ -18,6 +18,7 @@ from nmt.ui.asking import by_name
 from nmt.ui.chrome import say
 from nmt.ui.controls import choose, model_card, offer_unguided
 from nmt.ui.explore.menu import PANELS, choose_panel, show_panel
+from nmt.ui.server import WORKER
 from nmt.ui.sharing import share
 from nmt.ui.tasks import Task, other_language, point_elsewhere
 from nmt.ui.typing_box import example_chips
@@ -76,6 +77,8 @@ def chat_page(task: Task) -> None:
     )
     if linked := address.take("text", address.text):
         conversation.add(linked, False, address.take("seed", address.number(0, SEEDS)))
+    if not WORKER.has_loaded(task.first.address):  # so that the first reply need not wait
+        WORKER.warm(task.first.address, task.first.version)
     warmth = address.number(0, HIGHEST_TEMPERATURE, float)
     left, right = st.columns([2, 3], gap="medium")
     with left:

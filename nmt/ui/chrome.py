@@ -3,7 +3,6 @@
 import html
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from urllib.parse import urlsplit
 
 import plotly.graph_objects as go
 import regex
@@ -59,18 +58,6 @@ def duration(seconds: float) -> str:
         if seconds >= 1.5 * size:
             return f"{seconds / size:.0f} {unit}"
     return f"{max(5, 5 * round(seconds / 5))} seconds"
-
-
-def is_local() -> bool:
-    """Whether the visitor is at this machine, and not behind a proxy that is."""
-    headers = st.context.headers
-    forwarded = any(
-        name.lower().startswith(("forwarded", "x-forwarded", "x-real-ip", "via"))
-        for name in headers
-    )
-    host = urlsplit(f"//{headers.get('Host', '')}").hostname
-    local = (None, "localhost", "127.0.0.1", "::1")
-    return not forwarded and host is not None and host in local and st.context.ip_address in local
 
 
 @contextmanager

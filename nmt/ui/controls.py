@@ -9,8 +9,9 @@ from nmt.results.listing import HUB, Head, Listing
 from nmt.store.talk import Scene
 from nmt.ui import address
 from nmt.ui.asking import send
-from nmt.ui.chrome import explained, is_local, say, unmarked
+from nmt.ui.chrome import explained, say, unmarked
 from nmt.ui.tasks import Task, added_models
+from nmt.ui.visitor import is_local
 
 SCORE_NAMES = {"bleu": "BLEU", "chrf": "chrF", "aer": "alignment error rate"}
 UNITS = ("words", "pieces")

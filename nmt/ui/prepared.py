@@ -1,35 +1,34 @@
-"""A visitor's prepared views. Those of a visitor at this machine outlive a reload."""
+"""A visitor's prepared views. Those of a visitor with a home outlive a reload."""
 
 import streamlit as st
 from msgspec.structs import replace
 
 from nmt.errors import NazarError
 from nmt.figures.slides import Slide, slides_of
-from nmt.paths import data_path
 from nmt.store.atomic import replacing
 from nmt.store.talk import Scene, read_talk, write_talk
+from nmt.ui import visitor
 from nmt.ui.asking import by_name
-from nmt.ui.chrome import is_local
 from nmt.ui.tasks import all_models
 
 FILE = "talk.json"
 
 
 def views() -> list[Scene]:
-    if not is_local():
+    if (home := visitor.home()) is None:
         return list(st.session_state.get("views", []))
     try:
-        return read_talk(data_path(FILE).read_bytes()) if data_path(FILE).is_file() else []
+        return read_talk((home / FILE).read_bytes()) if (home / FILE).is_file() else []
     except NazarError as error:
-        raise NazarError(f"{data_path(FILE)}: {error}") from error
+        raise NazarError(f"{FILE} in Nazar's data directory is damaged. {error}") from error
 
 
 def save(scenes: list[Scene]) -> None:
     data = write_talk(scenes)
     st.session_state["views"] = read_talk(data)  # what cannot be read back is never written
-    if is_local():
-        data_path().mkdir(parents=True, exist_ok=True)
-        with replacing(data_path(FILE)) as file:
+    if home := visitor.home():
+        home.mkdir(parents=True, exist_ok=True)
+        with replacing(home / FILE) as file:
             file.write(data)
 
 

@@ -6,6 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import RedirectResponse
 from starlette.routing import BaseRoute, Mount, Route
@@ -14,10 +15,15 @@ from streamlit import net_util
 
 from nmt.paths import app_path
 from nmt.processes.worker import Worker
+from nmt.ui.gate import Gate
 from nmt.ui.tasks import TASKS
 
-WORKER = Worker("TensorFlow", "nmt.inference.model")
-HUB_WORKER = Worker("PyTorch")  # started when it is first asked
+WORKER = Worker("TensorFlow", threads=8)
+HUB_WORKER = Worker("PyTorch", threads=1)  # its tokenizers and its seed cannot be shared
+
+
+def middleware() -> list[Middleware]:
+    return [Middleware(Gate)]
 
 
 def routes() -> list[BaseRoute]:
@@ -44,7 +50,6 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     # When a page from another origin connects, Streamlit asks a public service for this machine's
     # address. It has no setting to turn that off.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
-    WORKER.start()
     try:
         yield
     finally:

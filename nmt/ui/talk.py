@@ -7,7 +7,7 @@ from nmt.figures.offline import offline_page
 from nmt.figures.slides import Slide
 from nmt.limits import MAX_CHARACTERS
 from nmt.store.talk import MAX_BYTES, Scene, read_talk, write_talk
-from nmt.ui import frame, prepared
+from nmt.ui import frame, prepared, visitor
 from nmt.ui.chrome import explained, say
 
 
@@ -31,8 +31,9 @@ def talk_page() -> None:
             st.download_button(
                 "Save as a file", data, "talk.json", "application/json", on_click="ignore"
             )
-        with st.popover("Open a file"), explained():
-            _opener(views)
+        if visitor.home():
+            with st.popover("Open a file"), explained():
+                _opener(views)
     if not views:
         say("No views yet. Under any figure, press Add to talk.", "prompt")
     for index, (_, made) in enumerate(found):

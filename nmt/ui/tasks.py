@@ -16,7 +16,8 @@ from nmt.store.catalogue import catalogue, models_for
 from nmt.store.examples import Examples, examples
 from nmt.store.runs import VALIDATION_FILE, Run, saved_runs
 from nmt.text.scripts import word_counts
-from nmt.ui.chrome import is_local, say
+from nmt.ui import visitor
+from nmt.ui.chrome import say
 
 LANGUAGES = {"ar": "Arabic", "en": "English", "hi": "Hindi"}
 
@@ -68,9 +69,9 @@ def added_models() -> dict[str, Listing]:
 
 
 def trained_tasks() -> dict[str, Task]:
-    """A task for each run that has a usable model, for a visitor at this machine only."""
-    tasks = {}
-    for run in saved_runs().values() if is_local() else ():
+    """A task for each of the visitor's runs that has a usable model."""
+    tasks, home = {}, visitor.home()
+    for run in saved_runs(home).values() if home else ():
         with suppress(NazarError):  # the Train page says what is wrong with a damaged run
             if run.has_model:
                 tasks[run.name] = _task_of(run.path, run.version())

@@ -10,6 +10,8 @@ from nmt.ui import address
 from nmt.ui.chrome import unmarked
 from nmt.ui.tasks import Task
 
+PAUSE = "100ms"  # in typing, after which the page runs
+
 
 def text_box(task: Task, name: str = "text", default: str | None = None, prompt: str = "") -> str:
     """`name` is the box's name in the address. By default it opens on the task's first example."""
@@ -17,7 +19,7 @@ def text_box(task: Task, name: str = "text", default: str | None = None, prompt:
     default = next(iter(task.examples.look)) if default is None else default
     text: str = st.text_input(
         prompt or task.prompt,
-        live="150ms",
+        live=PAUSE,
         placeholder=prompt or task.prompt,
         autocomplete="off",
         label_visibility="collapsed",

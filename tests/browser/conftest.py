@@ -1,9 +1,9 @@
 import shutil
-import sys
 
 import pytest
-from driving import APP, serving
 from playwright.sync_api import expect, sync_playwright
+
+from benchmarks.serving import NAZAR, serving
 
 expect.set_options(timeout=60_000)
 
@@ -11,8 +11,7 @@ expect.set_options(timeout=60_000)
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """The app, started from another directory."""
-    command = [sys.executable, "-m", "streamlit", "run", APP]
-    with serving(command, tmp_path_factory.mktemp("elsewhere")) as running:
+    with serving(NAZAR, tmp_path_factory.mktemp("elsewhere")) as running:
         yield running
 
 

@@ -1,43 +1,8 @@
-"""Starting the app, and doing to it what a person does."""
+"""Doing to the app what a person does."""
 
-import os
-import socket
-import subprocess
-import time
 from contextlib import contextmanager
-from dataclasses import dataclass
-from pathlib import Path
 
-import psutil
 from playwright.sync_api import expect
-
-APP = Path(__file__).resolve().parents[2] / "app.py"
-
-
-@dataclass
-class Server:
-    url: str
-    process: psutil.Process
-
-
-@contextmanager
-def serving(command, directory):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    options = ["--server.port", str(port), "--server.headless", "true"]
-    environment = os.environ | {"NAZAR_HOME": str(directory / "data")}
-    with subprocess.Popen([*command, *options], cwd=directory, env=environment) as process:
-        try:
-            for _ in range(600):
-                assert process.poll() is None, "the app stopped"
-                with socket.socket() as probe:
-                    if probe.connect_ex(("127.0.0.1", port)) == 0:
-                        break
-                time.sleep(0.1)
-            yield Server(f"http://localhost:{port}", psutil.Process(process.pid))
-        finally:
-            process.terminate()
 
 
 def text_box(page):

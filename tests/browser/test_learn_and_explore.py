@@ -148,7 +148,6 @@ def test_a_hugging_face_model_in_the_picker_and_in_compare(server, visit, tmp_pa
     page.get_by_role("link", name="Compare").click()
     choose(page, "Models", "hf:tiny")
     expect(page.locator(".nz-title").last).to_have_text("hf:tiny")
-    assert len(server.process.children()) == 2
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

@@ -9,16 +9,16 @@ import zipfile
 from pathlib import Path
 
 import psutil
-from driving import drawn, enter, serving, text_box
+from driving import drawn, enter, text_box
 from playwright.sync_api import expect
 
-ROOT = Path(__file__).resolve().parents[2]
+from benchmarks.serving import ROOT, serving
 
 
 def test_the_server_keeps_to_this_machine_and_outlives_its_worker(server, visit):
     page = visit(server.url)
-    drawn(page)
-    (worker,) = (p for p in server.process.children() if "nmt.inference.model" in p.cmdline())
+    enter(page, "نعم")
+    worker = min(server.process.children(), key=psutil.Process.create_time)
     assert not worker.net_connections()
     for connection in server.process.net_connections():
         assert ipaddress.ip_address(connection.laddr.ip).is_loopback
@@ -45,6 +45,10 @@ def test_the_wheel_runs_elsewhere_from_a_cold_deep_link(tmp_path, visit):
     (packages,) = home.rglob("site-packages")
     (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
 
+    def installed():
+        return {path for path in packages.rglob("*") if "__pycache__" not in path.parts}
+
+    before = installed()
     with serving([scripts / "nmt", "app"], tmp_path) as running:
         page = visit(f"{running.url}/english_hindi?text=Thank+you")
         expect(text_box(page)).to_have_value("Thank you")
@@ -52,9 +56,24 @@ def test_the_wheel_runs_elsewhere_from_a_cold_deep_link(tmp_path, visit):
         drawn(page, "Thank you")
         expect(page.get_by_role("link", name="Chatbot")).to_be_visible()
         assert page.evaluate("[...document.fonts].every(font => font.status != 'error')")
+        # Every page works from the wheel.
+        pages = {
+            "": ".nz-figure[data-drawn]",
+            "chatbot?text=Hello": ".nz-figure[data-drawn]",
+            "compare?glosses=1&present=1": "dialog .nz-vector",
+            "learn?screen=5&step=4": ".nz-figure[data-drawn]",
+            "talk": ".nz-prompt",
+            "your_models": ".nz-prompt",
+            "train": "text=Time for 3 epochs",
+        }
+        for path, selector in pages.items():
+            page.goto(f"{running.url}/{path}")
+            expect(page.locator(selector)).to_be_visible()
+            expect(page.locator(".nz-error")).to_have_count(0)
         (worker,) = running.process.children()
         assert Path(worker.cwd()) == packages
     assert not psutil.wait_procs([worker], timeout=10)[1]
+    assert installed() == before
 
 
 def test_an_unsupported_python_gets_one_line(tmp_path):

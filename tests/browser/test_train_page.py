@@ -1,9 +1,11 @@
-import sys
+import re
 import zipfile
 
 import psutil
-from driving import APP, click, drawn, enter, left_to_right, serving
+from driving import click, drawn, enter, left_to_right
 from playwright.sync_api import expect
+
+from benchmarks.serving import NAZAR, serving
 
 NUMBERS = dict(
     zip(
@@ -24,9 +26,8 @@ def test_a_run_from_start_to_translation(tmp_path, visit):
     ]
     corpus = tmp_path / "numbers.csv"
     corpus.write_text("\ufeffArabic;English\r\n" + "\r\n".join(rows), "utf-8")
-    command = [sys.executable, "-m", "streamlit", "run", APP]
 
-    with serving(command, tmp_path) as server:
+    with serving(NAZAR, tmp_path) as server:
         page = visit(f"{server.url}/train")
         page.get_by_text("Upload", exact=True).click()
         page.locator("input[type=file]").set_input_files(corpus)
@@ -46,7 +47,7 @@ def test_a_run_from_start_to_translation(tmp_path, visit):
 
     (run,) = (tmp_path / "data" / "runs").iterdir()
     try:
-        with serving(command, tmp_path) as server:
+        with serving(NAZAR, tmp_path) as server:
             page = visit(f"{server.url}/train")
             main = page.get_by_test_id("stMain")
             expect(page.get_by_text("exact 100%")).to_be_visible(timeout=180_000)
@@ -96,3 +97,28 @@ def test_a_run_from_start_to_translation(tmp_path, visit):
 def test_training_is_not_offered_behind_a_proxy(server, visit):
     page = visit(f"{server.url}/train", extra_http_headers={"X-Forwarded-For": "127.0.0.2"})
     expect(page.get_by_text("offered only to a visitor at the machine")).to_be_visible()
+    assert (
+        page.request.put(f"{server.url}/_stcore/upload_file/a/b").text().startswith("This upload")
+    )
+
+
+def test_in_a_class_each_visitor_runs_quick_and_sees_only_their_own(tmp_path, visit, monkeypatch):
+    monkeypatch.setenv("NAZAR_CLASS", "1")
+    corpus = tmp_path / "pairs.csv"
+    corpus.write_text("\n".join(f"{word},{number}" for word, number in NUMBERS.items()), "utf-8")
+    proxied = {"extra_http_headers": {"X-Forwarded-For": "192.0.2.7"}}
+    with serving(NAZAR, tmp_path) as server:
+        page = visit(f"{server.url}/train", **proxied)
+        page.get_by_text("Upload", exact=True).click()
+        page.locator("input[type=file]").set_input_files(corpus)
+        expect(page.get_by_text("8 pairs are kept")).to_be_visible()
+        expect(page.get_by_text(re.compile("^(Path|Download|All settings)$"))).to_have_count(0)
+        click(page, "Start")
+        expect(page.get_by_text("All epochs are done")).to_be_visible(timeout=120_000)
+        expect(page.get_by_text(re.compile("^(Import|More epochs)$"))).to_have_count(0)
+        page.goto(f"{server.url}/your_models")
+        expect(page.get_by_text("About runs/quick-1")).to_be_visible()
+        assert str(tmp_path) not in page.content()
+
+        other = visit(f"{server.url}/your_models?run=runs/quick-1", **proxied)
+        expect(other.get_by_text("A model that you train appears here")).to_be_visible()

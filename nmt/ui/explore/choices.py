@@ -4,7 +4,8 @@ import streamlit as st
 
 from nmt.figures.drawings import choices
 from nmt.figures.slides import compose
-from nmt.results.translation import RunnerUp, Translation
+from nmt.results.runners_up import RunnerUp
+from nmt.results.translation import Translation
 from nmt.results.view import Axis
 from nmt.store.talk import Scene
 from nmt.ui import browser

@@ -22,9 +22,9 @@ from nmt.results.scores import Line
 from nmt.results.translation import Translation
 from nmt.store.runs import VALIDATION_FILE, Run
 from nmt.store.talk import Scene
-from nmt.ui import browser
+from nmt.ui import browser, visitor
 from nmt.ui.asking import ask, send
-from nmt.ui.chrome import is_local, say
+from nmt.ui.chrome import say
 from nmt.ui.explore.picks import remembered
 from nmt.ui.tasks import trained_tasks
 from nmt.ui.uploads import uploaded
@@ -34,7 +34,7 @@ SLICE, ROWS = 24, 10
 
 
 def draw(scene: Scene, result: Translation) -> None:
-    if not is_local():
+    if not visitor.home():
         say("Uploads are offered only to a visitor at the machine that runs Nazar.", "hint")
         return
     model, dropped = result.model, Counter[str]()

@@ -13,22 +13,24 @@ from nmt.figures.charts import length_histogram
 from nmt.store.presets import Preset
 from nmt.ui.chrome import chart, say, table
 from nmt.ui.uploads import FORMATS, uploaded
+from nmt.ui.visitor import is_local
 
 BUILT_IN, UPLOAD, PATH, DOWNLOAD = SOURCES = "Built in", "Upload", "Path", "Download"
 
 
 def choose_corpus() -> tuple[Corpus | None, bool]:
     """The corpus, if one is chosen yet, and whether its files are uploads that will not last."""
-    kind = st.segmented_control("Corpus", SOURCES, default=BUILT_IN, required=True)
+    sources = SOURCES if is_local() else (BUILT_IN, UPLOAD)
+    kind = st.segmented_control("Corpus", sources, default=BUILT_IN, required=True)
     paths: list[str] = []
     if kind == BUILT_IN:
-        paths = [st.selectbox("Generated task", TASKS)]
+        paths = [task] if (task := st.selectbox("Generated task", TASKS)) in TASKS else []
     elif kind == UPLOAD:
         paths = uploaded()
-    elif kind == PATH:
+    elif kind == PATH and is_local():
         typed = st.text_input("File or folder", help=FORMATS), st.text_input("Second file, if any")
         paths = [path.strip().strip("\"'") for path in typed if path.strip()]
-    else:
+    elif is_local():
         paths = _downloaded()
     with st.container(horizontal=True, vertical_alignment="center"):
         swap = st.toggle("Swap the two sides")

@@ -1,6 +1,7 @@
 """Setting up a run: the corpus, the architecture, what it will cost, and Start."""
 
 from itertools import count
+from pathlib import Path
 
 import streamlit as st
 
@@ -15,35 +16,23 @@ from nmt.store.runs import run_path
 from nmt.store.sizes import size_of
 from nmt.ui.chrome import duration, explained, say
 from nmt.ui.tasks import trained_tasks
+from nmt.ui.train.classroom import check_new_run
 from nmt.ui.train.corpus import choose_corpus, show_survey
 from nmt.ui.train.settings import edit, setting_key
+from nmt.ui.visitor import is_local
 
 
-def new_run() -> None:
+def new_run(home: Path) -> None:
     left, right = st.columns(2, gap="large")
-    corpus, uploaded, preset, found = None, False, None, None
+    corpus, uploaded, found = None, False, None
     with left, explained():
         corpus, uploaded = choose_corpus()
     with right:
-        choice = st.selectbox(
-            "Architecture",
-            [*PRESETS, *catalogue(), *trained_tasks()],
-            format_func=lambda name: name if name in PRESETS else f"fine-tune {name}",
-            help="quick learns a generated task within a minute. The classic presets are the "
-            "well-known tutorial systems at their own sizes.",
-        )
-        base, vectors = "" if choice in PRESETS else choice, ""
-        with explained():
-            edited = edit(
-                fine_tuning(find(base).settings) if base else PRESETS[choice], choice, bool(base)
-            )
-            if not base and edited.source.tokens == "words":
-                vectors = st.text_input(
-                    "Pretrained vectors, if any", placeholder="Path to GloVe or word2vec text"
-                )
-            preset = edited.changed({"network.width": vector_width(vectors)}) if vectors else edited
+        choice, preset, vectors = _choose_preset()
+        base = "" if choice in PRESETS else choice
         preset_name = "fine-tuning" if base else choice
-        free = next(name for n in count(1) if not run_path(name := f"{preset_name}-{n}").exists())
+        names = (f"{preset_name}-{n}" for n in count(1))
+        free = next(name for name in names if not run_path(name, home).exists())
         with st.container(horizontal=True):
             name = st.text_input("Name", placeholder=free).strip() or free
             watched = st.text_input(
@@ -52,20 +41,47 @@ def new_run() -> None:
     if corpus and preset:
         with left, explained():
             found = show_survey(corpus, preset)
-            _offer_cut_offs(found, preset, choice)
+            if is_local():
+                _offer_cut_offs(found, preset, choice)
     with right, explained():
         costs = st.container()
-        if (
-            st.button("Start", type="primary", disabled=not (found and found.kept))
-            and corpus
-            and preset
-        ):
-            inputs = Inputs(corpus, base, vectors)
-            launch(create_run(run_path(name), inputs, preset_name, preset, watched, copy=uploaded))
+        start = st.button("Start", type="primary", disabled=not (found and found.kept))
+        if start and corpus and preset and found:
+            check_new_run(home, found.pairs)
+            path, inputs = run_path(name, home), Inputs(corpus, base, vectors)
+            launch(create_run(path, inputs, preset_name, preset, watched, copy=uploaded))
             st.session_state["started"] = name
             st.rerun()
         with costs:
             _show_costs(preset, found)
+
+
+def _choose_preset() -> tuple[str, Preset | None, str]:
+    """A preset's or a model's name, its settings if they are sound, and a path to vectors."""
+    if not is_local():
+        say(
+            "In this class you can train the preset quick, a small network with attention.",
+            "message",
+        )
+        return "quick", PRESETS["quick"], ""
+    choice = st.selectbox(
+        "Architecture",
+        [*PRESETS, *catalogue(), *trained_tasks()],
+        format_func=lambda name: name if name in PRESETS else f"fine-tune {name}",
+        help="quick learns a generated task within a minute. The classic presets are the "
+        "well-known tutorial systems at their own sizes.",
+    )
+    tunes, preset, vectors = choice not in PRESETS, None, ""
+    with explained():
+        edited = edit(
+            fine_tuning(find(choice).settings) if tunes else PRESETS[choice], choice, tunes
+        )
+        if not tunes and edited.source.tokens == "words":
+            vectors = st.text_input(
+                "Pretrained vectors, if any", placeholder="Path to GloVe or word2vec text"
+            )
+        preset = edited.changed({"network.width": vector_width(vectors)}) if vectors else edited
+    return choice, preset, vectors
 
 
 def _offer_cut_offs(found: Survey, preset: Preset, choice: str) -> None:

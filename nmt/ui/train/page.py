@@ -3,8 +3,8 @@
 import streamlit as st
 
 from nmt.store.runs import saved_runs
-from nmt.ui import address
-from nmt.ui.chrome import is_local, say
+from nmt.ui import address, visitor
+from nmt.ui.chrome import say
 from nmt.ui.train.new_run import new_run
 from nmt.ui.train.runs import runs_view
 
@@ -12,10 +12,10 @@ NEW, RUNS = "New run", "Runs"
 
 
 def train_page() -> None:
-    if not is_local():
+    if (home := visitor.home()) is None:
         say("Training is offered only to a visitor at the machine that runs Nazar.", "hint")
         return
-    runs = saved_runs()
+    runs = saved_runs(home)
     if started := st.session_state.pop("started", address.take("run", address.one_of(runs))):
         st.session_state.update(half=RUNS, run=started)
     elif "half" not in st.session_state:  # a reload, or a new tab: find the run again
@@ -25,6 +25,6 @@ def train_page() -> None:
         "Show", (NEW, RUNS), required=True, key="half", label_visibility="collapsed"
     )
     if half == NEW:
-        new_run()
+        new_run(home)
     else:
-        runs_view(runs)
+        runs_view(runs, home)

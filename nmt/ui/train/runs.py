@@ -10,12 +10,14 @@ from nmt.store.archive import export_run, import_run
 from nmt.store.runs import Run, Status
 from nmt.ui import address
 from nmt.ui.chrome import explained, say
+from nmt.ui.train.classroom import check_turn
 from nmt.ui.train.progress import show_progress
+from nmt.ui.visitor import is_local
 
 REFRESH_SECONDS = 1.5
 
 
-def runs_view(runs: dict[str, Run]) -> None:
+def runs_view(runs: dict[str, Run], home: Path) -> None:
     bar = st.container(horizontal=True, vertical_alignment="center")
     if not runs:
         with bar:
@@ -28,7 +30,7 @@ def runs_view(runs: dict[str, Run]) -> None:
     status, had_model = run.status(), run.has_model
     with bar:
         with explained():
-            _controls(run, status)
+            _controls(run, status, home)
         if st.button("Delete", disabled=status.active):
             _confirm_deletion(run)
         _importer()
@@ -50,12 +52,15 @@ def runs_view(runs: dict[str, Run]) -> None:
     live()
 
 
-def _controls(run: Run, status: Status) -> None:
+def _controls(run: Run, status: Status, home: Path) -> None:
     if status.active:
         st.button("Stop", type="primary", on_click=run.ask_to_stop)
     elif run.can_resume and status.state != "finished":
-        st.button("Resume", type="primary", on_click=launch, args=(run,))
-    elif run.can_resume:
+        if st.button("Resume", type="primary"):
+            check_turn(home)
+            launch(run)
+            st.rerun()
+    elif run.can_resume and is_local():
         with st.popover("More epochs"):
             done = math.ceil(max((point.epoch for point in run.history()), default=0))
             more = st.number_input("Epochs to add", 1, 10_000, 5)
@@ -87,6 +92,8 @@ def _confirm_deletion(run: Run) -> None:
 
 
 def _importer() -> None:
+    if not is_local():
+        return
     with st.popover("Import"), explained():
         file = st.file_uploader("A run's zip", type="zip")
         if file is None:

@@ -1,0 +1,126 @@
+"""The Python call and the command, beside CTranslate2 and transformers on the same weights."""
+
+import json
+import statistics
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import nmt
+from benchmarks.serving import ROOT
+from benchmarks.setting import MODEL, Setting, show
+from benchmarks.timing import BEAMS, measure, percentile
+from nmt.inference.translator import Translator
+from nmt.store.catalogue import catalogue
+
+
+def run(setting: Setting) -> None:
+    def apart(*command: str | Path) -> Any:
+        done = subprocess.run(command, cwd=ROOT, capture_output=True, check=True)
+        return json.loads(done.stdout)
+
+    (setting.handed / "english.txt").write_text("\n".join(setting.sentences(0)[:3000]), "utf-8")
+    peers = apart(setting.python("inference"), "-m", "benchmarks.peers", setting.handed)
+    ours = apart(sys.executable, "-m", "benchmarks.inference", setting.handed)
+    for beam in BEAMS:
+        own = ours[MODEL][f"outputs {beam}"]
+        for name, found in (ours | peers).items():
+            figure = f"{found[f'ms {beam}']:.1f} ms"
+            if name in peers:
+                same = statistics.mean(
+                    a == b for a, b in zip(own, found[f"outputs {beam}"], strict=True)
+                )
+                figure += f", {same:.0%} of outputs as ours"
+            else:
+                figure += f", 99th percentile of a first visit {found[f'first {beam}']:.0f} ms"
+            show(f"One sentence, beam {beam}: {name}", figure)
+        show(f"2,000 sentences, beam {beam}: nmt translate", f"{_rate(setting, beam):.0f} a second")
+        for name, found in peers.items():
+            if rate := found.get(f"rate {beam}"):
+                show(f"2,000 sentences, beam {beam}: {name}", f"{rate:.0f} a second")
+    for name, milliseconds in ours[MODEL]["others"].items():
+        show(f"Python: {name}", f"{milliseconds:.1f} ms")
+
+
+def _rate(setting: Setting, beam: int) -> float:
+    """Through a pipe, once the command has answered a first line."""
+    command = [sys.executable, "-m", "nmt", "translate", MODEL, "--beam", str(beam)]
+    lines = (setting.handed / "many.txt").read_bytes()
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        assert process.stdin and process.stdout
+        process.stdin.write(b"1\n")
+        process.stdin.flush()
+        process.stdout.readline()
+        began = time.perf_counter()
+        threading.Thread(target=process.stdin.write, args=(lines,)).start()
+        for _ in lines.splitlines():
+            process.stdout.readline()
+        return len(lines.splitlines()) / (time.perf_counter() - began)
+
+
+def _milliseconds(call: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    call()
+    return 1000 * (time.perf_counter() - began)
+
+
+def _own(name: str, folder: Path) -> dict[str, Any]:
+    """A first visit has sentences of every length, while XLA compiles in the background."""
+    model, arabic = nmt.load(name), name.startswith("ar")
+    mixed = (folder / ("many.txt" if arabic else "english.txt")).read_text("utf-8").splitlines()
+    single = (folder / "single.txt").read_text("utf-8").splitlines()
+    single = single if arabic else [text for text in mixed[400:] if len(text.split()) > 8][:150]
+    model.translate("1")
+    found = {}
+    for beam in BEAMS:
+        times = [_milliseconds(partial(model.translate, t, beam=beam)) for t in mixed[:200]]
+        found[f"first {beam}"] = percentile(times, 0.99)
+    time.sleep(2)
+
+    def translate(texts: list[str], beam: int) -> list[str]:
+        return [result.text for result in model.translate(texts, beam=beam)]
+
+    others = _others(model, single[:8], folder) if name == MODEL else {}
+    return found | measure(translate, single, []) | {"others": others}
+
+
+def _others(model: Any, texts: list[str], folder: Path) -> dict[str, float]:
+    import numpy as np
+
+    assert isinstance(model, Translator)
+    own: Any = model
+    calls: dict[str, Callable[[Any], object]] = {
+        "go_on": lambda r: own.go_on(r, 1, "then"),
+        "edit": lambda r: own.edit(r.source.text, 1, 0),
+        "beam_tree": lambda r: own.beam_tree(r.source.text),
+        "attribute": own.attribute,
+    }
+    for suffix in (".png", ".svg", ".html", ".csv", ".json", ".txt"):
+        calls[f"export {suffix}"] = partial(nmt.export, path=folder / f"figure{suffix}")
+    results = model.translate(texts)
+    found = {
+        n: statistics.median(_milliseconds(partial(c, r)) for r in results)
+        for n, c in calls.items()
+    }
+
+    # The floor: NumPy's BLAS multiplying one vector by each matrix that a decoding step reads.
+    weights = own.network.export_weights()
+    once = ("cross.key.kernel", "cross.value.kernel")
+    step = [
+        w
+        for n, w in weights.items()
+        if n.startswith("decoder.") and w.ndim == 2 and not n.endswith(once)
+    ]
+    step.append(np.ascontiguousarray(weights["target.table"].T))
+    products = [partial(np.dot, np.ones(len(w), "f"), w) for w in step] * 16
+    floor = min(_milliseconds(lambda: [each() for each in products]) for _ in range(20))
+    return found | {"the products of 16 greedy steps alone, in NumPy": floor}
+
+
+if __name__ == "__main__":
+    print(json.dumps({name: _own(name, Path(sys.argv[1])) for name in catalogue()}))

@@ -1,0 +1,1 @@
+"""Peers that run in their own environment, on the very weights of a Nazar Transformer."""

@@ -1,0 +1,54 @@
+"""What the parts of a benchmark run share."""
+
+import random
+import shutil
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from nmt.corpora.readers import Corpus
+from nmt.store.catalogue import find
+
+MODEL = "ar-en/transformer"
+
+
+@dataclass
+class Setting:
+    """`corpus` is Tatoeba's English–Arabic text, and `peers` holds the peers' environments."""
+
+    corpus: Path
+    peers: Path
+    scratch: Path
+
+    def python(self, environment: str) -> str:
+        return str(self.peers / environment / "bin" / "python")
+
+    def sentences(self, side: int = 1) -> list[str]:
+        """Single sentences, none twice, in a fixed random order."""
+        texts = (pair[side] for pair in Corpus((str(self.corpus),)).pairs())
+        found = [t for t in dict.fromkeys(texts) if not set(t[:-1]) & set(".!?؟")]
+        random.Random(0).shuffle(found)
+        return found
+
+    def of_words(self, count: int, many: int) -> list[str]:
+        """Arabic texts of exactly `count` words, cut from the corpus read as one stream."""
+        words = [word.strip(".!?؟") for text in self.sentences() for word in text.split()]
+        return [" ".join(words[i * count : (i + 1) * count]) for i in range(many)]
+
+    @cached_property
+    def handed(self) -> Path:
+        """The folder that `benchmarks.peers` reads: 16 tokens a sentence, and 2,000 mixed."""
+        model, folder = find(MODEL), self.scratch / "handed"
+        shutil.copytree(model.path, folder)
+        np.savez(folder / "weights.npz", allow_pickle=False, **model.weights())
+        texts = list(map(model.source.normaliser, self.sentences()))
+        single = [text for text in texts[2000:] if 14 <= len(model.source.ids(text)) <= 18]
+        for name, lines in {"single": single[:150], "many": texts[:2000]}.items():
+            (folder / f"{name}.txt").write_text("\n".join(lines) + "\n", "utf-8")
+        return folder
+
+
+def show(what: str, figure: str) -> None:
+    print(f"| {what} | {figure} |", flush=True)

@@ -1,0 +1,52 @@
+"""Each translation page's first example as its model translates it, shown while TensorFlow starts.
+
+`python -m nmt.inference.record` records them again, and a test holds them to the models.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+
+import msgspec
+import numpy as np
+
+from nmt.paths import app_path
+from nmt.results.listing import Listing
+from nmt.results.runners_up import RunnerUp
+from nmt.results.translation import Translation
+from nmt.text.tokens import Tokenized
+
+FILE = app_path("assets", "openings.json")
+ARRAYS = ("probabilities", "attention", "encoder_attention", "decoder_attention")
+
+
+class Recorded(msgspec.Struct):
+    source: Tokenized
+    target: Tokenized
+    runners_up: list[list[RunnerUp]]
+    arrays: dict[str, object]
+
+
+@cache
+def _recorded() -> dict[str, Recorded]:
+    return msgspec.json.decode(FILE.read_bytes(), type=dict[str, Recorded])
+
+
+def opening(model: Listing, text: str) -> Translation | None:
+    """What `model` gives for `text` with its default search, if that was recorded."""
+    found = _recorded().get(model.name)
+    if found is None or found.source.text != text:
+        return None
+    arrays = {name: np.array(values, np.float32) for name, values in found.arrays.items()}
+    chances, (cross, encoder, decoder) = arrays[ARRAYS[0]], map(arrays.get, ARRAYS[1:])
+    return Translation(
+        model, found.source, found.target, chances, found.runners_up, cross, encoder, decoder
+    )
+
+
+def record(results: Iterator[Translation]) -> None:
+    def recorded(result: Translation) -> Recorded:
+        arrays = {name: getattr(result, name) for name in ARRAYS}
+        lists = {n: a.astype(float).round(6).tolist() for n, a in arrays.items() if a is not None}
+        return Recorded(result.source, result.target, list(result.runners_up), lists)
+
+    FILE.write_bytes(msgspec.json.encode({r.model.name: recorded(r) for r in results}) + b"\n")
