@@ -36,8 +36,8 @@ _HOVER = """(cells) => {
   const { left, top, width, height } = cells.getBoundingClientRect();
   const began = performance.now();
   for (let i = 0; i < 50; i++) {
-    const place = { clientX: left + (width * (i % 10)) / 10, clientY: top + (height * (i % 7)) / 7 };
-    cells.dispatchEvent(new PointerEvent("pointermove", { bubbles: true, ...place }));
+    const at = { clientX: left + (width * (i % 10)) / 10, clientY: top + (height * (i % 7)) / 7 };
+    cells.dispatchEvent(new PointerEvent("pointermove", { bubbles: true, ...at }));
     cells.getBoundingClientRect();
   }
   return (performance.now() - began) / 50;

@@ -78,6 +78,7 @@ def test_evaluate(run, tmp_path):
         (["translate", "ar-en/bahdanau"], "نعم\nلا\n".encode() + b"\xff\n", 2, "Line 3: Not UTF-8"),
         (["translate", "ar-en/bahdanau"], "نعم\n".encode("utf-16"), 0, "Line 1: Not UTF-8"),
         (["align", "ar-en/bahdanau", "-"], b"a\tb\nno tab\n", 1, "Line 2: There is no TAB"),
+        (["evaluate", "ar-en/bahdanau", "x.tsv", "--save", "dev"], b"", 0, "keeps its own scores"),
         (["align", "ar-en/bahdanau", "missing.tsv"], b"", 0, "missing.tsv"),
     ],
 )

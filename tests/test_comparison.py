@@ -30,7 +30,7 @@ CLAIMS = {
     "The cat is under the chair.": "बिल्ली कुर्सी=chair के=under नीचे=under",
     "She bought a red car yesterday.": "उसने कल=yesterday एक=a लाल=red कार=car खरीदी=bought",
     "Where does your sister live?": "तुम्हारी बहन कहाँ=Where रहती=live",
-    "I have two sisters.": "मेरे पास=have दो बहनें हैं",
+    "I have two books.": "मेरे पास=have दो किताबें हैं",
     "We will go to Delhi tomorrow.": "हम=We कल दिल्ली जाऊँगा=go",
 }
 

@@ -9,6 +9,7 @@ import nmt
 from nmt.corpora.generated import generate
 from nmt.corpora.order import Inputs, create_run
 from nmt.corpora.readers import Corpus
+from nmt.results.view import Axis
 from nmt.store.presets import PRESETS
 from nmt.training import trainer
 from nmt.training.job import train
@@ -98,9 +99,9 @@ def test_integrated_gradients_sum_to_the_difference_in_score(shipped, name, text
     scores = np.array(features)[0] @ np.array(model.network.output_layer()["kernel"])
     baseline = scores[range(len(target)), target] - np.logaddexp.reduce(scores, 1)
     change = np.log(result.probabilities) - baseline
-    wanted = [change[tokens].sum() for tokens in why.target_axis.tokens]
+    wanted = [change[tokens].sum() for tokens in Axis.of(result.target, "words").tokens]
     np.testing.assert_allclose(why.integrated_gradients.sum(1), wanted, rtol=0.05, atol=2e-3)
-    assert why.error < 0.05
+    assert why.error < 0.05 and "Integrated gradients" in why._repr_html_()
 
 
 @pytest.mark.parametrize(("name", "text"), CASES)

@@ -27,6 +27,7 @@ from nmt.store.catalogue import find
 from nmt.store.devices import Device
 from nmt.store.presets import PRESETS, fine_tuning
 from nmt.store.runs import Run
+from nmt.training import prepare as preparing
 from nmt.training import trainer
 from nmt.training.batches import Examples
 from nmt.training.job import train
@@ -101,6 +102,12 @@ def test_a_second_run_waits_for_the_device(tmp_path, home):
     with FileLock(home / "cpu.lock"):
         train(new_run(tmp_path, PRESETS["quick"]), show=show, stop=stop)
     assert states[-2:] == ["waiting", "stopped"]
+
+
+def test_a_stop_while_subwords_are_learnt_is_no_failure(tmp_path, monkeypatch):
+    stop, learn = threading.Event(), preparing.learn_tokenizers
+    monkeypatch.setattr(preparing, "learn_tokenizers", lambda *given: stop.set() or learn(*given))
+    assert train(new_run(tmp_path, PRESETS["bahdanau"]), stop=stop).state == "stopped"
 
 
 def test_running_out_of_memory_gives_advice(tmp_path, monkeypatch):

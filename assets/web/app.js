@@ -56,6 +56,11 @@ export async function frame({ data, parentElement, setTriggerValue }) {
   // Streamlit's own call would add an entry to the history for every keystroke.
   history.replaceState(history.state, "", location.pathname + data.query);
   await ready;
+  // Streamlit's own widgets take no language.
+  for (const node of document.querySelectorAll('[class*="st-key-text_"] input, .st-key-example p')) {
+    const text = node.value ?? node.textContent;
+    node.lang = /\p{Script=Arabic}/u.test(text) ? "ar" : /\p{Script=Devanagari}/u.test(text) ? "hi" : "en";
+  }
   presenting = data.presenting;
   setPresenting = (on) => setTriggerValue("pick", on ? "on" : "off");
   if (!stage?.node.isConnected) stage = new Stage(parentElement, () => presenting && setPresenting(false));

@@ -37,8 +37,15 @@ def export(arguments: argparse.Namespace) -> None:
         check_search(arguments.beam, 0, None)
         if len(models := (arguments.model, *arguments.beside)) > MAX_MODELS:
             raise NazarError(f"A figure holds up to {MAX_MODELS} models.")
-        fields = ("forced", "layer", "head", "unit", "end", "glosses", "beam", "caption")
-        scenes = [Scene(models, arguments.text, **{f: getattr(arguments, f) for f in fields})]
+        if arguments.difference and not arguments.beside:
+            raise NazarError("A difference needs a second model: give --beside MODEL.")
+        view = {
+            name: value
+            for name, value in vars(arguments).items()
+            if name in Scene.__struct_fields__
+        }
+        view["difference"] = models[:2] if arguments.difference else None
+        scenes = [Scene(models, **view)]
 
     load = cache(load_quietly)
 
@@ -60,10 +67,12 @@ def evaluate(arguments: argparse.Namespace) -> None:
 
     from nmt.corpora.readers import Corpus
     from nmt.corpora.survey import describe_dropped
-    from nmt.store.catalogue import find
+    from nmt.store.catalogue import catalogue, find
     from nmt.store.folder import SETTINGS_FILE
 
     folder = find(arguments.model) if arguments.save else None
+    if folder and folder.name in catalogue():
+        raise NazarError("A shipped model keeps its own scores. Copy its folder to save others.")
     dropped: Counter[str] = Counter()
     pairs = list(Corpus.of(arguments.file, arguments.swap, arguments.columns).pairs(dropped))
     if dropped:

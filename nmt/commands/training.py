@@ -52,12 +52,13 @@ def train(arguments: argparse.Namespace) -> None:
             raise NazarError("A run keeps its corpus and settings: --resume takes only --epochs.")
         _follow(open_run(arguments.resume), arguments.epochs)
         return
+    existed = bool(arguments.out) and Path(arguments.out).expanduser().exists()
     run = _new_run(arguments)
     try:
         _follow(run, None)
     except NazarError:
         if (run.path / INPUTS_FILE).is_file():  # nothing was trained, so free the name again
-            run.delete()
+            run.delete(keep_folder=existed)
         raise
 
 

@@ -180,5 +180,5 @@ def _tmx_units(file: TextFile) -> Iterator[dict[str, str]]:
                     }
                     yield dict(sorted(unit.items(), key=lambda item: item[0] != source))
                     body.clear()
-    except (ElementTree.ParseError, RecursionError, *DAMAGE) as error:
+    except (ElementTree.ParseError, LookupError, ValueError, *DAMAGE) as error:
         raise NazarError(f"Cannot read {file.name} as TMX: {error}") from error

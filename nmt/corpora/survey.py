@@ -10,6 +10,7 @@ from nmt.corpora.readers import Corpus, Pair
 from nmt.corpora.vocabulary import corrected_pairs, learn_tokenizers, misfit
 from nmt.errors import NazarError
 from nmt.limits import MAX_TOKENS
+from nmt.store.folder import ModelFolder
 from nmt.store.presets import Preset
 
 SAMPLE = 20_000
@@ -42,12 +43,17 @@ class Survey:
         return source, target
 
 
-def survey(corpus: Corpus, preset: Preset) -> Survey:
+def survey(corpus: Corpus, preset: Preset, base: ModelFolder | None = None) -> Survey:
+    """`base` is a model to fine-tune, whose tokenizers are kept."""
     dropped: Counter[str] = Counter()
     count = sum(1 for _ in corpus.pairs(dropped))
     if not count:
         raise NazarError(f"The corpus has no usable pair. {describe_dropped(dropped)}")
-    source, target = learn_tokenizers(corpus.pairs, count, preset, SAMPLE)
+    source, target = (
+        (base.source, base.target)
+        if base
+        else learn_tokenizers(corpus.pairs, count, preset, SAMPLE)
+    )
     sample = islice(corrected_pairs(corpus, preset), 0, None, (count - 1) // SAMPLE + 1)
     lengths = [(len(source.ids(a)) - 1, len(target.ids(b)) - 1) for a, b in sample]
     scale = count / len(lengths)

@@ -34,9 +34,11 @@ def learn_tokenizers(
     def learn(side: SideSettings, columns: tuple[int, ...]) -> Tokenizer:
         stride = count // sample + 1 if side.tokens == "subwords" else 1
         texts = (pair[column] for pair in islice(pairs(), 0, None, stride) for column in columns)
+        # SentencePiece would turn an error in reading, or a request to stop, into one of its own.
+        read = list(texts) if side.tokens == "subwords" else texts
         try:
             kind = TOKENIZERS[side.tokens]
-            return kind.learn(texts, side.normaliser, side.vocabulary, side.least_count)
+            return kind.learn(read, side.normaliser, side.vocabulary, side.least_count)
         except RuntimeError as error:
             raise NazarError(
                 f"A vocabulary of {side.vocabulary:,} subwords cannot be learnt from this corpus. "

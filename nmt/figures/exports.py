@@ -14,9 +14,10 @@ from nmt.errors import NazarError
 from nmt.figures.diagram import rounded
 from nmt.figures.offline import offline_page
 from nmt.figures.picture import picture
-from nmt.figures.slides import Panel, Slide, by_sentence, compose, plain_scene
+from nmt.figures.slides import Panel, Slide, attribution_panels, by_sentence, compose, plain_scene
 from nmt.limits import MAX_PICTURES
 from nmt.results.alignment import links, pharaoh
+from nmt.results.insights import Attribution, Edit
 from nmt.results.translation import Translation
 
 
@@ -42,9 +43,14 @@ def format_of(path: str | PathLike[str]) -> Format:
     return FORMATS[suffix]
 
 
-def notebook_html(result: Translation) -> str:
+def notebook_html(shown: Translation | Edit | Attribution) -> str:
+    if isinstance(shown, Attribution):
+        (attention,) = _slides(shown.result, unit=shown.unit)[0].panels
+        slides = [Slide([attention, *attribution_panels(shown, attention)])]
+    else:
+        slides = _slides(shown)
     style = '<svg style="width: 100%; max-width: 860px; height: auto" '
-    return "".join(picture([slide]).replace("<svg ", style, 1) for slide in _slides(result))
+    return "".join(picture([slide]).replace("<svg ", style, 1) for slide in slides)
 
 
 def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
@@ -131,7 +137,7 @@ def _pharaoh(slides: Sequence[Slide]) -> bytes:
 
 
 FORMATS = {
-    ".png": Format("PNG, 1920 × 1080", "image/png", _png),
+    ".png": Format("PNG for a slide", "image/png", _png),
     ".svg": Format("SVG", "image/svg+xml", lambda slides: _svg(slides).encode()),
     ".html": Format(
         "Interactive HTML", "text/html", lambda slides: offline_page(slides, False).encode()

@@ -108,7 +108,7 @@ def plain_scene(results: Sequence[Translation], **view: Any) -> Scene:
     return Scene(tuple(result.model.name for result in results), results[0].source.text, **view)
 
 
-def attribution_panels(result: Translation, found: Attribution, shown: Panel | None) -> list[Panel]:
+def attribution_panels(found: Attribution, shown: Panel) -> list[Panel]:
     """Both attributions, with how well they rank the source words like the attention `shown`."""
     methods = {
         "Integrated gradients": found.integrated_gradients,
@@ -127,11 +127,24 @@ def attribution_panels(result: Translation, found: Attribution, shown: Panel | N
     ]
     panels = []
     for (title, values), note in zip(methods.items(), notes, strict=True):
-        if shown and shown.weights is not None:
-            note += f" Rank agreement with attention: {agreement(values, shown.weights)}."
+        if shown.weights is not None:
+            note += (
+                f" Rank agreement with attention: {agreement(values, shown.weights[found.rows])}."
+            )
         shares = values / np.maximum(np.abs(values).sum(1, keepdims=True), 1e-9)
-        axes, languages = (found.source_axis, found.target_axis), result.model.languages
-        panels.append(Panel(*axes, languages, shares, "attribution", f"Attribution: {title}", note))
+        whole = np.zeros((len(shown.target.spans), shares.shape[1]), np.float32)
+        whole[found.rows] = shares
+        panels.append(
+            Panel(
+                shown.source,
+                shown.target,
+                shown.languages,
+                whole,
+                "attribution",
+                f"Attribution: {title}",
+                note,
+            )
+        )
     return panels
 
 

@@ -49,7 +49,7 @@ class Inside:
         words = source.membership(len(result.source.ids))
         found = [self._word(result, target.tokens_of(row), words) for row in rows]
         integrated, erased, gain = (np.array(part, np.float32) for part in zip(*found, strict=True))
-        return Attribution(source, target, rows, integrated, erased, gain)
+        return Attribution(result, unit, rows, integrated, erased, gain)
 
     def _word(
         self, result: Translation, positions: list[int], words: Floats

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nmt.results.translation import Translation
-from nmt.results.view import Axis, Floats
+from nmt.results.translation import Translation, drawn
+from nmt.results.view import Floats
 
 
 class Edit(NamedTuple):
@@ -15,6 +15,9 @@ class Edit(NamedTuple):
 
     before: Translation
     after: Translation
+
+    def _repr_html_(self) -> str:
+        return drawn(self)
 
 
 class Branch(NamedTuple):
@@ -56,12 +59,15 @@ class Attribution:
     baseline's, which each row of `integrated_gradients` should sum to.
     """
 
-    source_axis: Axis
-    target_axis: Axis
+    result: Translation
+    unit: str
     rows: list[int]
     integrated_gradients: Floats
     leave_one_out: Floats
     gain: Floats
+
+    def _repr_html_(self) -> str:
+        return drawn(self)
 
     @classmethod
     def joined(cls, parts: Sequence["Attribution"]) -> "Attribution":

@@ -38,9 +38,7 @@ class Translation:
         return f"Translation({self.source.text!r} → {self.text!r})"
 
     def _repr_html_(self) -> str:
-        from nmt.figures.exports import notebook_html
-
-        return notebook_html(self)
+        return drawn(self)
 
     @property
     def text(self) -> str:
@@ -119,6 +117,13 @@ class Translation:
             "left_out": view and view.left_out.astype(float).round(6).tolist(),
             "finished": self.finished,
         }
+
+
+def drawn(result: Any) -> str:
+    """For a notebook. Figures are imported only then."""
+    from nmt.figures.exports import notebook_html
+
+    return notebook_html(result)
 
 
 def _checked(

@@ -1,6 +1,7 @@
 """Writing a file so that a crash leaves the old one whole."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +17,13 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        for tries_left in range(40, -1, -1):
+            try:
+                partial.replace(path)
+                break
+            except PermissionError:  # on Windows, while a page is reading the old one
+                if not tries_left:
+                    raise
+                time.sleep(0.05)
     finally:
         partial.unlink(missing_ok=True)

@@ -103,7 +103,7 @@ class ModelFolder:
         """One file of the folder, parsed, or an error that names it."""
         try:
             return parse((self.path / name).read_bytes())
-        except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+        except (OSError, KeyError, ValueError, RuntimeError, SafetensorError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise NazarError(f"Cannot read {name} of '{self.path.name}': {cause}") from error
 

@@ -156,6 +156,9 @@ PRESETS = {
         replace(_BY_64, epochs=3, rate=0.01, warmup=50, decay="inverse-sqrt"),
     ),
     "transformer": Preset(TransformerSettings(), *_PIECES, TrainingSettings(rate=0.0015)),
+    "guided-transformer": Preset(
+        TransformerSettings(), *_PIECES, TrainingSettings(rate=0.0015, guidance=0.2)
+    ),
     "bahdanau": Preset(RecurrentSettings(), *_PIECES),
     "luong": Preset(RecurrentSettings(score="scaled-dot"), *_PIECES),
     "no-attention": Preset(RecurrentSettings(score="final-state"), *_PIECES),

@@ -147,10 +147,11 @@ class Run(ModelFolder):
     def ask_to_stop(self) -> None:
         (self.path / STOP_FILE).touch()
 
-    def delete(self) -> None:
+    def delete(self, keep_folder: bool = False) -> None:
         if self.is_alive():
             raise NazarError("Stop the run before deleting it.")
-        shutil.rmtree(self.path)
+        for path in list(self.path.iterdir()) if keep_folder else [self.path]:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
 
     def _optional(self, name: str, kind: type[T], default: T) -> T:
         if not (self.path / name).is_file():

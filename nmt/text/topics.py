@@ -6,6 +6,11 @@ blocked reply words can catch that, so the page looks at the message instead.
 
 import regex
 
+DECLINED = (
+    "Nazar did not pass this on. The model agrees with almost anything, so it is not asked about "
+    "religions or groups of people."
+)
+
 _PEOPLES = """
     afghan african albanian algerian american arab argentinian armenian asian australian austrian
     bangladeshi belgian bengali bosnian brazilian brit bulgarian canadian chilean colombian cuban

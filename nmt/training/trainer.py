@@ -90,8 +90,6 @@ class Trainer:
         if self._stale():
             message = f"Stopped early: no better on validation for {self.settings.patience} epochs."
             return Status("finished", message, self.step, self.steps)
-        if self.history[-1].kept:  # still improving, so the newest weights are the best guess
-            self.run.write_weights(self.learner.network.export_weights())
         return Status("stopped", "Stopped. The work is kept.", self.step, self.steps)
 
     def _network(self) -> Network:

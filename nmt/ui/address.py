@@ -57,11 +57,11 @@ def seed(
 
 
 def keep(**values: object) -> None:
-    """Put these in the address. None, False and empty values are left out."""
+    """Put these in the address. None and False are left out."""
     _now().kept |= {
         name: 1 if value is True else value
         for name, value in values.items()
-        if value is not False and value not in (None, "") and len(str(value)) <= MAX_CHARACTERS
+        if value is not False and value is not None and len(str(value)) <= MAX_CHARACTERS
     }
 
 

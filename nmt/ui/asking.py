@@ -15,6 +15,7 @@ from nmt.figures.slides import Call
 from nmt.processes.worker import Request
 from nmt.results.listing import HUB, Listing
 from nmt.store.openings import opening
+from nmt.text.topics import DECLINED, is_about_a_group
 from nmt.ui.server import HUB_WORKER, WORKER
 
 KEPT_ANSWERS = 16
@@ -56,7 +57,11 @@ def send(request: Request) -> Any:
 def by_name(models: Mapping[str, Listing]) -> Call:
     def call(name: str, method: str, **arguments: Any) -> Any:
         if name not in models:
-            raise NazarError(f"The model '{name}' is not here.")
+            advice = " Add it again under a page's Settings." * name.startswith(HUB)
+            raise NazarError(f"The model '{name}' is not here.{advice}")
+        read = models[name].normaliser(arguments.get("text") or arguments.get("source", ""))
+        if models[name].task == "chat" and is_about_a_group(read):
+            raise NazarError(DECLINED)
         return ask(models[name], method, **arguments)
 
     return call

@@ -12,7 +12,7 @@ from nmt.limits import check_text
 from nmt.results.translation import Translation
 from nmt.store.talk import Scene
 from nmt.text.spelling import Correction, correct_spelling
-from nmt.text.topics import is_about_a_group
+from nmt.text.topics import DECLINED, is_about_a_group
 from nmt.ui import address, browser
 from nmt.ui.asking import by_name
 from nmt.ui.chrome import say
@@ -27,10 +27,6 @@ TEMPERATURE, HIGHEST_TEMPERATURE = 0.6, 1.2
 TRIES_FOR_ANOTHER = 5
 KEPT_TURNS = 100
 SEEDS = 1 << 20
-DECLINED = (
-    "Nazar did not pass this on. The model agrees with almost anything, so it is not asked about "
-    "religions or groups of people."
-)
 
 
 @dataclass

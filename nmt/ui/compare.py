@@ -8,13 +8,11 @@ from msgspec.structs import replace
 
 from nmt.errors import NazarError
 from nmt.figures.slides import by_sentence, compose, results_of
-from nmt.limits import MAX_MODELS
+from nmt.limits import MAX_MODELS, check_text
 from nmt.results.listing import Listing
 from nmt.store.talk import Scene
-from nmt.text.topics import is_about_a_group
 from nmt.ui import address, browser
 from nmt.ui.asking import by_name
-from nmt.ui.chat import DECLINED
 from nmt.ui.chrome import say
 from nmt.ui.controls import choose_labels, offer_hub_model
 from nmt.ui.explore.attribution import compare_attributions
@@ -44,14 +42,11 @@ def compare_page() -> None:
     if len(scene.models) > 1:
         with actions:
             scene = _choose_output(task, scene, models)
-    read = task.first.normaliser
     with results:
-        if not (scene.models and read(scene.text)):
+        if not (scene.models and task.first.normaliser(scene.text)):
             say("Choose the models and type a sentence to compare them.", "prompt")
             return
-        if task.first.task == "chat" and is_about_a_group(read(f"{scene.text} {scene.second}")):
-            say(DECLINED, "hint")
-            return
+        check_text(scene.reference)
         groups = by_sentence(results_of(scene, by_name(models)))
         if len(groups) > MOST_SENTENCES:
             raise NazarError(f"Compare takes up to {MOST_SENTENCES} sentences, not {len(groups)}.")
@@ -64,7 +59,7 @@ def compare_page() -> None:
         share(each, slides)
     measures(scene, groups, slides)
     length_curve([models[name] for name in scene.models])
-    compare_attributions(scene, groups[0])
+    compare_attributions(scene, groups)
 
 
 def _choose_models() -> tuple[Task, dict[str, Listing], Scene]:

@@ -47,10 +47,14 @@ def around(page: str) -> Iterator[None]:
         yield
     address.keep(present=presenting())
     query, note = address.finish()
-    with notes, explained():
+    slides: list[Slide] = []
+    start = 0
+    with notes:
         if note:
             say(note, "hint")
-        slides, start = _running_order() if presenting() else ([], 0)
+        if presenting():
+            with explained():
+                slides, start = _running_order()
         with hidden:
             browser.mount(
                 "frame",

@@ -23,13 +23,41 @@ def views() -> list[Scene]:
         raise NazarError(f"{FILE} in Nazar's data directory is damaged. {error}") from error
 
 
-def save(scenes: list[Scene]) -> None:
+def _save(scenes: list[Scene]) -> None:
     data = write_talk(scenes)
     st.session_state["views"] = read_talk(data)  # what cannot be read back is never written
     if home := visitor.home():
         home.mkdir(parents=True, exist_ok=True)
         with replacing(home / FILE) as file:
             file.write(data)
+
+
+def add(new: list[Scene]) -> None:
+    """Every change starts from the list as it is now: another tab may have changed it."""
+    now = views()
+    _save(now + [scene for scene in new if _place(scene, now) is None])
+
+
+def has(scene: Scene) -> bool:
+    return _place(scene, views()) is not None
+
+
+def remove(scene: Scene) -> None:
+    _save([view for view in views() if not alike(view, scene)])
+
+
+def change(scene: Scene, move: int = 0, caption: str | None = None) -> None:
+    now = views()
+    if (place := _place(scene, now)) is not None:
+        view = now.pop(place)
+        now.insert(
+            max(place + move, 0), view if caption is None else replace(view, caption=caption)
+        )
+        _save(now)
+
+
+def _place(scene: Scene, among: list[Scene]) -> int | None:
+    return next((place for place, view in enumerate(among) if alike(view, scene)), None)
 
 
 def alike(first: Scene, second: Scene) -> bool:

@@ -17,24 +17,20 @@ def share(scene: Scene, slides: list[Slide]) -> None:
     frame.offer(scene, slides)
     st.space("stretch")
     with explained():
-        views = prepared.views()
-        there = any(prepared.alike(scene, view) for view in views)
-        label = "In the talk" if there else "Add to talk"
-        st.button(
-            label,
-            key="add",
-            disabled=there,
-            on_click=lambda: prepared.save([*prepared.views(), scene]),
-        )
+        there = prepared.has(scene)
+        if st.button("In the talk" if there else "Add to talk", key="add", disabled=there):
+            prepared.add([scene])
+            st.rerun()
     menu = st.popover("Export", key="export", on_change="rerun")
     if menu.open:
         with menu:
-            _downloads(slides[:MAX_PICTURES])
+            _downloads(slides)
     frame.present_button()
 
 
 def _downloads(slides: list[Slide]) -> None:
     mapped = any(panel.weights is not None for slide in slides for panel in slide.panels)
+    many = len(slides) > MAX_PICTURES
     for suffix, kind in FORMATS.items():
         st.download_button(
             kind.label,
@@ -43,6 +39,8 @@ def _downloads(slides: list[Slide]) -> None:
             kind.mime,
             on_click="ignore",
             type="tertiary",
-            disabled=not mapped and suffix in (".csv", ".txt"),
+            disabled=suffix in (() if mapped else (".csv", ".txt")) + (".png", ".svg") * many,
         )
+    if many:
+        say(f"A picture holds up to {MAX_PICTURES} sentences.", "note")
     say("To share this view, copy the page's address.", "note")

@@ -1,7 +1,6 @@
 """The Talk page: the prepared views in order, as a file and as an offline deck."""
 
 import streamlit as st
-from msgspec.structs import replace
 
 from nmt.figures.offline import offline_page
 from nmt.figures.slides import Slide
@@ -33,34 +32,33 @@ def talk_page() -> None:
             )
         if visitor.home():
             with st.popover("Open a file"), explained():
-                _opener(views)
+                _opener()
     if not views:
         say("No views yet. Under any figure, press Add to talk.", "prompt")
-    for index, (_, made) in enumerate(found):
-        _row(views, index, made)
+    for index, (scene, made) in enumerate(found):
+        _row(scene, made, index, len(found))
 
 
-def _opener(views: list[Scene]) -> None:
+def _opener() -> None:
     file = st.file_uploader("A talk's file", type="json", max_upload_size=MAX_BYTES >> 20)
     if file is not None:
-        new = [view for view in read_talk(file.getvalue()) if view not in views]
+        new = [view for view in read_talk(file.getvalue()) if not prepared.has(view)]
         if not new:
             say("All its views are in the list.", "note")
         elif st.button(f"Add its {len(new)} views" if new[1:] else "Add its view", type="primary"):
-            prepared.save(views + new)
+            prepared.add(new)
             st.rerun()
 
 
-def _row(views: list[Scene], index: int, made: list[Slide] | str) -> None:
-    scene, others = views[index], views[:index] + views[index + 1 :]
+def _row(scene: Scene, made: list[Slide] | str, index: int, count: int) -> None:
     key = f"caption {index} {hash(scene)}"
-
-    def put(place: int, changed: Scene = scene) -> None:
-        prepared.save([*others[:place], changed, *others[place:]])
-
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         with st.container(gap=None, width=420):
-            say(scene.text, "message")
+            say(
+                scene.text,
+                "message",
+                None if isinstance(made, str) else made[0].panels[0].languages[0],
+            )
             say(f"{index + 1}. {', '.join(scene.models)}", "note")
             if isinstance(made, str):
                 say(f"This view is left out. {made}", "error")
@@ -69,11 +67,17 @@ def _row(views: list[Scene], index: int, made: list[Slide] | str) -> None:
             scene.caption,
             max_chars=MAX_CHARACTERS,
             key=key,
-            on_change=lambda: put(index, replace(scene, caption=st.session_state[key])),
+            on_change=lambda: prepared.change(scene, caption=st.session_state[key]),
             placeholder="A caption",
             label_visibility="collapsed",
         )
-        for label, place in (("Up", index - 1), ("Down", index + 1)):
-            stuck = not 0 <= place < len(views)
-            st.button(label, key=f"{label} {index}", disabled=stuck, on_click=put, args=(place,))
-        st.button("Remove", key=f"remove {index}", on_click=prepared.save, args=(others,))
+        for label, move in (("Up", -1), ("Down", 1)):
+            stuck, arguments = not 0 <= index + move < count, (scene, move)
+            st.button(
+                label,
+                key=f"{label} {index}",
+                disabled=stuck,
+                on_click=prepared.change,
+                args=arguments,
+            )
+        st.button("Remove", key=f"remove {index}", on_click=prepared.remove, args=(scene,))

@@ -63,12 +63,16 @@ def _show(model: Listing, scene: Scene) -> None:
     (sentences,) = results_of(scene, by_name({model.name: model}))
     if len(sentences) > 1:
         say(" ".join(sentence.text for sentence in sentences), "paragraph", model.languages[1])
+    slides, first = [slide for sentence in sentences for slide in compose(scene, [sentence])], 0
     if len(sentences) > MAX_PICTURES:
         say(f"{len(sentences)} sentences, {MAX_PICTURES} heatmaps at a time.", "note")
-        first = MAX_PICTURES * (st.pagination(math.ceil(len(sentences) / MAX_PICTURES)) - 1)
-        sentences = sentences[first : first + MAX_PICTURES]
-    slides = [slide for sentence in sentences for slide in compose(scene, [sentence])]
-    for index, slide in enumerate(slides):
+        pages = math.ceil(len(sentences) / MAX_PICTURES)
+        page = st.pagination(
+            pages, key=address.seed("page", "page", address.number(1, pages))["key"]
+        )
+        address.keep(page=page > 1 and page)
+        first = MAX_PICTURES * (page - 1)
+    for index, slide in enumerate(slides[first : first + MAX_PICTURES]):
         browser.figure(slide, f"sentence{index}")
     with st.container(horizontal=True, vertical_alignment="center", key="actions"):
         panel = choose_panel(list(PANELS))

@@ -29,7 +29,7 @@ def text_box(task: Task, name: str = "text", default: str | None = None, prompt:
         own = "".join(c if c.isascii() and (c.isalnum() or c in "_-") else "-" for c in key)
         rule = "direction: rtl; unicode-bidi: normal !important"
         st.html(f"<style>.st-key-{own} input {{ {rule} }}</style>")
-    address.keep(**{name: text})
+    address.keep(**{name: bool(text or default) and text})
     return text
 
 

@@ -175,7 +175,13 @@ def test_a_talk_from_preparing_to_the_offline_deck(server, visit, tmp_path):
         "سأزورك غدا.",
         SENTENCE,
     ]
-    for left in (1, 0):
+    # A view that another tab adds is not lost when this one changes the order.
+    other = visit(f"{server.url}/english_hindi")
+    click(other, "Add to talk")
+    expect(other.get_by_role("button", name="In the talk")).to_be_disabled()
+    page.get_by_role("button", name="Down", exact=True).first.click()
+    expect(page.locator(".nz-message")).to_have_text([SENTENCE, "سأزورك غدا.", re.compile("^He")])
+    for left in (2, 1, 0):
         page.get_by_role("button", name="Remove").first.click()
         expect(page.get_by_role("button", name="Remove")).to_have_count(left)
     click(page, "Open a file")
@@ -215,7 +221,7 @@ def test_each_export(server, visit, tmp_path, path, text):
         figure.locator(".nz-target").inner_text(),
     )
     click(page, "Export")
-    names = "PNG, 1920 × 1080", "SVG", "Interactive HTML", "CSV", "JSON", "Pharaoh alignments"
+    names = "PNG for a slide", "SVG", "Interactive HTML", "CSV", "JSON", "Pharaoh alignments"
     png, svg, html, table, data, links = (download(page, name, tmp_path) for name in names)
     assert Image.open(png).size == (1920, 1080)
     assert json.loads(data.read_bytes())[0]["text"] == output

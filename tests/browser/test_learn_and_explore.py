@@ -90,6 +90,11 @@ def test_each_panel(server, visit, tmp_path):
 
     choose(page, "Explore", "Edit the attention")
     expect(panel.locator(".nz-differs").first).to_be_visible()
+    page.wait_for_url(re.compile("explore=edit"))
+    choose(page, "While it writes", "1. ")
+    page.wait_for_url(re.compile("word=1"))
+    linked = visit(page.url).locator(".st-key-explore .nz-target")
+    expect(linked).to_have_text(panel.locator(".nz-target").all_text_contents())
     panel.get_by_role("slider").press("Home")
     expect(panel.locator(".nz-differs")).to_have_count(0)
     assert len(set(panel.locator(".nz-target").all_text_contents())) == 1
@@ -106,10 +111,11 @@ def test_each_panel(server, visit, tmp_path):
 
     choose(page, "Explore", "A test set")
     (tmp_path / "t.csv").write_text(
-        "\ufeffArabic;English\r\nأنا أعلم;I know.\r\nشكرا;=1+1\r\n", "utf-8"
+        "\ufeffArabic;English\r\nأنا أعلم;I know.\r\nشكرا;=1+1\r\n" + "😀" * 200 + ";long", "utf-8"
     )
     panel.locator("input[type=file]").set_input_files(tmp_path / "t.csv")
     expect(panel.locator(".nz-test button")).to_have_text(["شكرا", "أنا أعلم"])
+    expect(panel.get_by_text("Left out: 1 of 3")).to_contain_text("the limit is 512")
     click(panel, "أنا أعلم")
     expect(panel.locator(".nz-target")).to_have_text("I know.")
     with page.expect_download() as download:

@@ -28,7 +28,7 @@ KEPT = 8
 def draw(scene: Scene, result: Translation, key: str = "attribution", reserved: float = 9) -> None:
     scene = msgspec.structs.replace(scene, end=False, difference=None)
     (shown,) = compose(scene, [result])[0].panels
-    panels = attribution_panels(result, _attribute(result, scene.unit or result.model.unit), shown)
+    panels = attribution_panels(_attribute(result, scene.unit or result.model.unit), shown)
     title = "Attention" if result.model.attends else "No attention"
     slide = Slide(
         [replace(shown, title=f"{title}: {result.model.name}"), *panels], glosses=scene.glosses
@@ -36,7 +36,7 @@ def draw(scene: Scene, result: Translation, key: str = "attribution", reserved: 
     browser.figure(slide, key, reserved)
 
 
-def compare_attributions(scene: Scene, results: Sequence[Translation]) -> None:
+def compare_attributions(scene: Scene, groups: Sequence[Sequence[Translation]]) -> None:
     wanted = st.toggle(
         "Show attributions, which also work without attention",
         **address.seed("attribution", "attributions", address.flag, lasts=False),
@@ -44,7 +44,7 @@ def compare_attributions(scene: Scene, results: Sequence[Translation]) -> None:
     address.keep(attribution=wanted)
     if wanted:
         say(HOW_TO_READ, "message")
-        for index, result in enumerate(results):
+        for index, result in enumerate(result for group in groups for result in group):
             with explained():
                 draw(scene, result, f"attribution{index}", reserved=18)
 

@@ -4,7 +4,7 @@ from nmt.figures.slides import compose
 from nmt.figures.tree import tree_drawing
 from nmt.results.translation import Translation
 from nmt.store.talk import Scene
-from nmt.ui import browser
+from nmt.ui import address, browser
 from nmt.ui.asking import ask
 from nmt.ui.chrome import say
 from nmt.ui.explore.picks import identity, remembered
@@ -18,7 +18,9 @@ def draw(scene: Scene, result: Translation) -> None:
         beam = SMALLEST_BEAM
         say(f"The page searches greedily, which has no branches. This is a beam of {beam}.", "note")
     tree = ask(result.model, "beam_tree", text=result.source.text, beam=beam)
-    picked, pick = remembered("hypothesis", *identity(result), beam)
+    picked, pick = remembered(
+        "hypothesis", address.number(0, len(tree.hypotheses) - 1), *identity(result), beam
+    )
     chosen = int(picked or 0)
     browser.drawing(tree_drawing(tree, chosen), "tree", pick)
     hypothesis = tree.hypotheses[chosen]

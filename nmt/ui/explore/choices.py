@@ -2,13 +2,14 @@
 
 import streamlit as st
 
+from nmt.errors import NazarError
 from nmt.figures.drawings import choices
 from nmt.figures.slides import compose
 from nmt.results.runners_up import RunnerUp
 from nmt.results.translation import Translation
 from nmt.results.view import Axis
 from nmt.store.talk import Scene
-from nmt.ui import browser
+from nmt.ui import address, browser
 from nmt.ui.asking import ask
 from nmt.ui.chrome import say
 from nmt.ui.explore.picks import identity, remembered
@@ -17,7 +18,15 @@ from nmt.ui.explore.picks import identity, remembered
 def draw(scene: Scene, result: Translation) -> None:
     unit = scene.unit or result.model.unit
     axis = Axis.of(result.target, unit, end=True)
-    picked, pick = remembered("choice", *identity(result), unit)
+
+    def checked(values: list[str]) -> str:
+        try:
+            _parsed(address.text(values), result, axis)
+        except (IndexError, NazarError) as error:
+            raise ValueError from error
+        return values[-1]
+
+    picked, pick = remembered("choice", checked, *identity(result), unit)
     left, right = st.columns(2)
     with left:
         browser.drawing(choices(result, axis, picked), "choices", pick)
@@ -28,7 +37,7 @@ def draw(scene: Scene, result: Translation) -> None:
         ):
             labels = [f"{number}. {label}" for number, label in enumerate(axis.labels, 1)]
             word = labels.index(st.selectbox("In place of", labels))
-            typed = st.text_input("Write", key="text_own", placeholder="any word")
+            typed = st.text_input("Write", key="own-word", placeholder="any word")
             if st.form_submit_button("Go on") and typed.strip():
                 pick(f"{word}={typed}")
                 st.rerun()

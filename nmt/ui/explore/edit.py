@@ -7,10 +7,10 @@ import streamlit as st
 from nmt.errors import NazarError
 from nmt.figures.slides import compose
 from nmt.results.translation import Translation
-from nmt.results.view import Axis
 from nmt.store.talk import Scene
-from nmt.ui import browser
+from nmt.ui import address, browser
 from nmt.ui.asking import ask
+from nmt.ui.explore.picks import numbered
 
 
 def draw(scene: Scene, result: Translation) -> None:
@@ -22,19 +22,19 @@ def draw(scene: Scene, result: Translation) -> None:
     if not view.weights.size:
         raise NazarError("The model wrote nothing, so there is nothing to edit.")
 
-    def number(label: str, axis: Axis, first: int) -> int:
-        labels = [f"{n}. {word}" for n, word in enumerate(axis.labels, 1)]
-        return labels.index(st.selectbox(label, labels, first))
-
     # It opens on a word that is sure where it looks, and the source word that it looks at least.
     surest = int(view.weights.max(1).argmax())
     lettered = [any(map(str.isalnum, word)) for word in view.source]
+    least = int((view.weights[surest] - lettered).argmin())
     with st.container(horizontal=True):
-        word = number("While it writes", view.target_axis, surest)
-        look_at = number(
-            "make it look at", view.source_axis, int((view.weights[surest] - lettered).argmin())
+        word = numbered("While it writes", "word", view.target, surest)
+        look_at = numbered("make it look at", "at", view.source, least)
+        seeded = address.seed("share", "share", address.number(0, 100), 100, lasts=False)
+        percent = st.slider(
+            "with this much of the weight", 0, 100, step=10, format="%d%%", **seeded
         )
-        share = st.slider("with this much of the weight", 0, 100, 100, 10, format="%d%%") / 100
+    address.keep(share=percent != 100 and percent)
+    share = percent / 100
     edit = ask(model, "edit", text=text, word=word, look_at=look_at, share=share, unit=unit)
     (slide,) = compose(scene, edit)
     titles = "Greedy search, left alone", "With the edit in every cross-attention head"

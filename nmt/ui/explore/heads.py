@@ -8,7 +8,7 @@ from nmt.figures.slides import Panel, Slide
 from nmt.results.translation import Translation
 from nmt.results.view import WordView
 from nmt.store.talk import Scene
-from nmt.ui import browser
+from nmt.ui import address, browser
 from nmt.ui.controls import select_head
 from nmt.ui.explore.picks import remembered
 
@@ -34,11 +34,12 @@ def draw(scene: Scene, result: Translation) -> None:
         kind = st.segmented_control(
             "Attention",
             list(shapes),
-            default=kind,
             required=True,
             format_func=KINDS.__getitem__,
             label_visibility="collapsed",
+            **address.seed("of", "kind", address.one_of(shapes), kind, lasts=False),
         )
+        address.keep(of=kind != "cross" and kind)
 
     def view(layer: int, head: int) -> WordView:
         if kind == "cross":
@@ -46,7 +47,7 @@ def draw(scene: Scene, result: Translation) -> None:
         return result.self_attention(kind, layer, head, unit)
 
     layers, heads = shapes[kind]
-    picked, pick = remembered("head", model.name, kind)
+    picked, pick = remembered("head", address.number(0, layers * heads - 1), model.name, kind)
     chosen = divmod(int(picked or 0), heads)
     if kind == "cross":
         chosen = result.head(scene.layer, scene.head)

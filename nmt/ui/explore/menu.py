@@ -11,6 +11,7 @@ from nmt.store.talk import Scene
 from nmt.ui import address, browser
 from nmt.ui.chrome import explained, say
 from nmt.ui.explore import attribution, beam, choices, edit, heads, test_set
+from nmt.ui.explore.picks import numbered
 
 
 class Entry(NamedTuple):
@@ -88,5 +89,5 @@ def show_panel(name: str | None, scene: Scene, sentences: Sequence[Translation])
         say(panel.how_to_read, "message")
         if sentences[1:] and name != "test":
             texts = [sentence.source.text for sentence in sentences]
-            result = sentences[texts.index(st.selectbox("Sentence", texts))]
+            result = sentences[numbered("Sentence", "sentence", texts)]
         panel.draw(replace(scene, caption=""), result)

@@ -1,20 +1,41 @@
 """What a visitor picked in a panel. A pick is forgotten when its subject changes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
 from nmt.results.translation import Translation
+from nmt.ui import address
 
 
-def remembered(name: str, *subject: object) -> tuple[str | None, Callable[[str], None]]:
-    """The last pick about `subject`, and the callback that makes a new one."""
-    about, value = st.session_state.get(f"pick {name}", (None, None))
+def remembered(
+    name: str, parse: address.Parse | None, *subject: object
+) -> tuple[str | None, Callable[[str], None]]:
+    """The last pick about `subject`, and the callback that makes a new one.
+
+    With `parse`, the pick is part of the page's address.
+    """
 
     def pick(new: str) -> None:
         st.session_state[f"pick {name}"] = subject, new
 
-    return value if about == subject else None, pick
+    if parse and (linked := address.take("pick", parse)) is not None:
+        pick(str(linked))
+    about, value = st.session_state.get(f"pick {name}", (None, None))
+    value = value if about == subject else None
+    address.keep(pick=parse and value)
+    return value, pick
+
+
+def numbered(label: str, name: str, options: Sequence[str], first: int = 0) -> int:
+    """A choice among words or sentences, which the address counts from 1."""
+    labels = [f"{number}. {option}" for number, option in enumerate(options, 1)]
+    key = f"{name} {hash((*labels, first))}"
+    linked = address.take(name, address.number(0, len(labels) - 1, first=1))
+    st.session_state.setdefault(key, labels[first if linked is None else linked])
+    index = labels.index(st.selectbox(label, labels, key=key))
+    address.keep(**{name: index != first and index + 1})
+    return index
 
 
 def identity(result: Translation) -> tuple[object, ...]:

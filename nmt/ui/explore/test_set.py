@@ -45,8 +45,14 @@ def draw(scene: Scene, result: Translation) -> None:
         say(describe_dropped(dropped), "note")
     if not pairs:
         return
-    lines = _translated(model, pairs, scene.beam)
-    orders = ["Confidence"] if lines[0].chrf is None else ["chrF", "Confidence"]
+    outcomes = dict(enumerate(_translated(model, pairs, scene.beam)))
+    lines = {index: line for index, line in outcomes.items() if isinstance(line, Line)}
+    if failed := [(i + 1, cause) for i, cause in outcomes.items() if isinstance(cause, str)]:
+        say(
+            f"Left out: {len(failed)} of {len(pairs):,}. Line {failed[0][0]}: {failed[0][1]}",
+            "hint",
+        )
+    orders = ["chrF", "Confidence"] if pairs[0][1] else ["Confidence"]
     with st.container(horizontal=True, vertical_alignment="center"):
         order = st.segmented_control(
             "List by", orders, default=orders[0], required=True, label_visibility="collapsed"
@@ -54,7 +60,7 @@ def draw(scene: Scene, result: Translation) -> None:
         best_first = st.toggle("The best first")
         page = st.pagination(math.ceil(len(lines) / ROWS)) if len(lines) > ROWS else 1
         ranked = sorted(
-            enumerate(lines), key=lambda item: getattr(item[1], order.lower()), reverse=best_first
+            lines.items(), key=lambda item: getattr(item[1], order.lower()), reverse=best_first
         )
         st.download_button(
             "Download as CSV",
@@ -63,10 +69,10 @@ def draw(scene: Scene, result: Translation) -> None:
             "text/csv",
             on_click="ignore",
         )
-    picked, pick = remembered("line", hash(pairs))
+    picked, pick = remembered("line", None, hash(pairs))
     shown = ranked[(page - 1) * ROWS : page * ROWS]
     browser.drawing(test_rows(shown, model.languages, picked), "lines", pick)
-    if picked is not None:
+    if picked is not None and int(picked) in lines:
         sentences = ask(model, "sentences", text=lines[int(picked)].source, beam=scene.beam)
         for index, sentence in enumerate(sentences):
             browser.figure(compose(scene, [sentence])[0], f"line{index}", reserved=22)
@@ -97,16 +103,27 @@ def _chosen_pairs(model: Listing, dropped: Counter[str]) -> Iterator[Pair]:
     return Corpus.of(paths, swap, columns).pairs(dropped)
 
 
-def _translated(model: Listing, pairs: tuple[Pair, ...], beam: int | None) -> list[Line]:
-    """In slices, so that other visitors get a turn and a rerun loses no work."""
+def _translated(model: Listing, pairs: tuple[Pair, ...], beam: int | None) -> list[Line | str]:
+    """Each pair's line, or why it has none.
+
+    It goes in slices, so that progress shows and a rerun loses no work.
+    """
+
+    def tested(part: tuple[Pair, ...]) -> list[Line | str]:
+        try:
+            return list(
+                send(Request(model.address, model.version, "test", {"pairs": part, "beam": beam}))
+            )
+        except NazarError as error:
+            return [each for pair in part for each in tested((pair,))] if part[1:] else [str(error)]
+
     subject = model.address, model.version, beam, pairs
     if st.session_state.get("tested", (None,))[0] != subject:
         st.session_state["tested"] = subject, []
-    lines: list[Line] = st.session_state["tested"][1]
+    lines: list[Line | str] = st.session_state["tested"][1]
     bar = st.empty()
     while (done := len(lines)) < len(pairs):
         bar.progress(done / len(pairs), f"Translated {done:,} of {len(pairs):,}.")
-        arguments = {"pairs": pairs[done : done + SLICE], "beam": beam}
-        lines[done : done + SLICE] = send(Request(model.address, model.version, "test", arguments))
+        lines[done : done + SLICE] = tested(pairs[done : done + SLICE])
     bar.empty()
     return lines

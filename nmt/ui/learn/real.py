@@ -84,7 +84,10 @@ def steps(place: Place) -> None:
     browser.drawing(lesson.wiring(lesson.chain(network)), "wiring")
     browser.drawing(lesson.real_step(result, ask(model, "steps", result=result), word), "step")
     note = f"{name}, with its {network.score} score and greedy search. Next writes the next word. "
-    note += "A word of several pieces shows their mean state and their joint score."
+    note += (
+        "A word of several pieces shows their mean state and joint score. Glosses are "
+        "model-labelled."
+    )
     say(note + " Only the first sentence is shown." * bool(more), "note")
 
 

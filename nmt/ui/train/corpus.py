@@ -10,6 +10,7 @@ from nmt.corpora.generated import TASKS
 from nmt.corpora.readers import Corpus
 from nmt.corpora.survey import Survey, describe_dropped, survey
 from nmt.figures.charts import length_histogram
+from nmt.store.folder import ModelFolder
 from nmt.store.presets import Preset
 from nmt.ui.chrome import chart, say, table
 from nmt.ui.uploads import FORMATS, uploaded
@@ -44,11 +45,13 @@ def choose_corpus() -> tuple[Corpus | None, bool]:
     return Corpus.of(paths, swap, columns) if paths else None, kind == UPLOAD
 
 
-def show_survey(corpus: Corpus, preset: Preset) -> Survey:
+def show_survey(corpus: Corpus, preset: Preset, base: ModelFolder | None) -> Survey:
     files = [path for path in map(Path, corpus.paths) if path.expanduser().exists()]
     stamps = [(stat.st_mtime_ns, stat.st_size) for stat in (p.expanduser().stat() for p in files)]
     reading = [preset.source, preset.target, preset.shared_vocabulary, preset.correct_spelling]
-    found = _survey(corpus, preset, msgspec.json.encode([corpus, reading, stamps]))
+    found = _survey(
+        corpus, preset, base, msgspec.json.encode([corpus, reading, stamps, repr(base)])
+    )
     table(("Source", "Target"), found.first)
     sides = ("Source", preset.source), ("Target", preset.target)
     for column, lengths, (name, side) in zip(st.columns(2), found.lengths, sides, strict=True):
@@ -60,8 +63,8 @@ def show_survey(corpus: Corpus, preset: Preset) -> Survey:
 
 
 @st.cache_data(max_entries=8, show_spinner="Reading the corpus.")
-def _survey(_corpus: Corpus, _preset: Preset, identity: bytes) -> Survey:
-    return survey(_corpus, _preset)
+def _survey(_corpus: Corpus, _preset: Preset, _base: ModelFolder | None, identity: bytes) -> Survey:
+    return survey(_corpus, _preset, _base)
 
 
 def _downloaded() -> list[str]:

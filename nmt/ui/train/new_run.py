@@ -40,7 +40,7 @@ def new_run(home: Path) -> None:
             )
     if corpus and preset:
         with left, explained():
-            found = show_survey(corpus, preset)
+            found = show_survey(corpus, preset, find(base) if base else None)
             if is_local():
                 _offer_cut_offs(found, preset, choice)
     with right, explained():
