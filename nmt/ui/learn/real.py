@@ -26,7 +26,10 @@ from nmt.ui.typing_box import fill_from_chips, surprise_button, text_box
 
 MODELS = ARABIC_ENGLISH.models
 WITH, WITHOUT = "ar-en/bahdanau", "ar-en/no-attention"
-LONG = "كتب الطالب رسالة طويلة إلى صديقه.", "The student wrote a long letter to his friend."
+LONG = (
+    "لدي كلب أسود كبير وأختي لديها قطة بيضاء صغيرة.",
+    "I have a big black dog and my sister has a small white cat.",
+)
 MISREAD = "شربت البنت الحليب البارد.", "The girl drank the cold milk."
 EXPLAINED = "لم يأكل الولد التفاحة."
 RECORDED = Run(app_path("assets", "runs", "dates"))
