@@ -31,13 +31,14 @@ export class Heatmap {
     const rowHeight = Math.max(...peers.map(({ ems }) => ems[1].height));
     // A level label may reach over its neighbour's cell if that neighbour's label is short.
     const pitch = Math.max(...widths.map((ems, i) => (ems + (widths[i + 1] ?? ems)) / 2));
+    const glossed = rowHeight > 2;
     const fit = (size) => {
       const font = size * scale;
       const left = Math.max(rowWidth, widths[0] / 2 - pitch / 2) * font + GAP;
       const level = Math.floor((width - left) / across) >= pitch * font;
       const reach = level ? 0 : Math.max(...widths) * font * Math.sin(SLANT);
       const top = reach + font * (thick + 0.2);
-      const [leastTall, leastWide] = [0.87 * rowHeight * font, level ? 0 : 0.94 * thick * font];
+      const [leastTall, leastWide] = [(glossed ? 1.05 : 0.87) * rowHeight * font, level ? 0 : 0.94 * thick * font];
       const roomDown = Math.min(Math.floor((height - top) / down), 56 * scale);
       const tall = Math.ceil(Math.max(roomDown, leastTall));
       const roomy = Math.ceil(Math.max(tall * 1.6, level ? pitch * font + 2 * GAP : 3 * font, leastWide));
@@ -45,7 +46,7 @@ export class Heatmap {
       const wide = Math.ceil(Math.max(roomAcross, leastWide));
       return { size, font, left, top, reach, level, tall, wide, fits: roomDown >= leastTall && roomAcross >= leastWide };
     };
-    const sizes = [20, 18, 16, 15, 14, 13, 12].map(fit);
+    const sizes = [20, 18, 16, 15, 14, 13, 12].filter((size) => size >= 15 || !glossed).map(fit);
     const best =
       sizes.find(({ fits, level, size }) => fits && level && size >= 14) ??
       sizes.find(({ fits, size }) => fits && size <= 16) ??

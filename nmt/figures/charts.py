@@ -50,7 +50,7 @@ def curves(histories: Mapping[str, Sequence[Point]], title: str) -> go.Figure:
     return go.Figure(lines, _layout(title, 140) | {"yaxis": axis})
 
 
-def quality_by_length(models: Sequence[Listing], test: str, height: int = 300) -> go.Figure:
+def quality_by_length(models: Sequence[Listing], test: str) -> go.Figure:
     """Each point is a bin of one test set. Markers differ too, so colour is not needed."""
     symbols = cycle(("circle", "square", "diamond", "triangle-up"))
     lines = [
@@ -71,10 +71,11 @@ def quality_by_length(models: Sequence[Listing], test: str, height: int = 300) -
     layout = {
         "xaxis": {"type": "category", "title": "Words in the source"},
         "showlegend": True,
-        "legend": {"orientation": "h", "y": -0.3},
+        "legend": {"orientation": "h", "y": 0.02, "yanchor": "bottom", "bgcolor": "rgba(0,0,0,0)"},
+        "yaxis": {"title": "chrF", "rangemode": "tozero"},
     }
     title = f"chrF against sentence length, on {html.escape(test)}"
-    return go.Figure(lines, _layout(title, height) | layout)
+    return go.Figure(lines, _layout(title, 300) | layout)
 
 
 def _layout(title: str, height: int) -> dict[str, object]:

@@ -78,7 +78,7 @@ def _choose_models() -> tuple[Task, dict[str, Listing], Scene]:
         models |= other.models if _kind(other) == _kind(task) else {}
     first = list(task.models)[:3] if task in TASKS else list(models)[:2]
     models |= task.with_added().models
-    picker, settings = st.container(), st.popover("Settings")
+    picker, settings = st.container(key="picker"), st.popover("Settings")
     with settings:
         options = st.container()
         offer_hub_model(task, key)

@@ -147,7 +147,7 @@ def test_a_hugging_face_model_in_the_picker_and_in_compare(server, visit, tmp_pa
         panel.get_by_text("Add a Hugging Face model").click()
         panel.get_by_role("textbox").fill(str(folder))
         click(panel, "Load it")
-        expect(page.get_by_text("About hf:tiny")).to_be_attached()
+        expect(page.get_by_text(re.compile("About hf:.?tiny"))).to_be_attached()
     expect(enter(page, "نعم")).to_contain_text("hf:tiny, layer 1, head 1")
     choose(page, "Explore", "Edit the attention")
     expect(page.get_by_text("These panels work inside Nazar's own networks")).to_be_visible()

@@ -25,7 +25,7 @@ HOW_TO_READ = (
 KEPT = 8
 
 
-def draw(scene: Scene, result: Translation, key: str = "attribution", reserved: float = 9) -> None:
+def draw(scene: Scene, result: Translation, key: str = "attribution", reserved: float = 12) -> None:
     scene = msgspec.structs.replace(scene, end=False, difference=None)
     (shown,) = compose(scene, [result])[0].panels
     panels = attribution_panels(_attribute(result, scene.unit or result.model.unit), shown)

@@ -27,7 +27,7 @@ def draw(scene: Scene, result: Translation) -> None:
         return values[-1]
 
     picked, pick = remembered("choice", checked, *identity(result), unit)
-    left, right = st.columns(2)
+    left, right = st.columns([4, 5])
     with left:
         browser.drawing(choices(result, axis, picked), "choices", pick)
     with right:

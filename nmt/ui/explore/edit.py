@@ -39,4 +39,4 @@ def draw(scene: Scene, result: Translation) -> None:
     (slide,) = compose(scene, edit)
     titles = "Greedy search, left alone", "With the edit in every cross-attention head"
     panels = [replace(p, title=title) for p, title in zip(slide.panels, titles, strict=True)]
-    browser.figure(replace(slide, panels=panels), "edited", reserved=11)
+    browser.figure(replace(slide, panels=panels), "edited", reserved=16)

@@ -22,28 +22,25 @@ SCREENS: list[tuple[str, Callable[[Place], None]]] = [
 def learn_page() -> None:
     place: Place = st.session_state.setdefault("place", Place())
     if (screen := address.take("screen", address.number(0, len(SCREENS) - 1, first=1))) is not None:
-        place.screen, place.step = screen, 0
+        place.go(screen)
     place.step = address.take("step", address.number(0, 999, first=1)) or place.step
     title, draw = SCREENS[place.screen]
-    top, place.steps = st.container(horizontal=True, vertical_alignment="center"), 1
+    top = st.container(horizontal=True, vertical_alignment="center")
     with st.container(key="results"), explained():
         draw(place)
     place.among(place.steps)
     address.keep(screen=place.screen + 1, step=place.step > 0 and place.step + 1)
-
-    def jump() -> None:
-        place.screen, place.step = st.session_state["screen"], 0
-
+    key = f"screen {place.screen}"  # a new control for each screen can send no stale value
     with top:
         say(f"{place.screen + 1}. {title}", "heading")
-        st.session_state["screen"] = place.screen
         st.segmented_control(
             "Screen",
             range(len(SCREENS)),
             required=True,
             format_func=lambda n: str(n + 1),
-            key="screen",
-            on_change=jump,
+            default=place.screen,
+            key=key,
+            on_change=lambda: place.go(st.session_state[key]),
             label_visibility="collapsed",
         )
         first = (place.screen, place.step) == (0, 0)

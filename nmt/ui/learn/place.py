@@ -16,14 +16,17 @@ class Place:
         self.steps, self.step = steps, min(self.step, steps - 1)
         return self.step
 
+    def go(self, screen: int, step: int = 0) -> None:
+        self.screen, self.step, self.steps = screen, step, 1
+
     def next(self, screens: int) -> None:
         if self.step + 1 < self.steps:
             self.step += 1
         elif self.screen + 1 < screens:
-            self.screen, self.step = self.screen + 1, 0
+            self.go(self.screen + 1)
 
     def back(self) -> None:
         if self.step:
             self.step -= 1
         elif self.screen:
-            self.screen, self.step = self.screen - 1, LAST
+            self.go(self.screen - 1, LAST)

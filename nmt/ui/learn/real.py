@@ -17,7 +17,7 @@ from nmt.store.settings import RecurrentSettings
 from nmt.store.talk import Scene
 from nmt.ui import address, browser
 from nmt.ui.asking import ask, by_name
-from nmt.ui.chrome import chart, say
+from nmt.ui.chrome import say
 from nmt.ui.explore import attribution
 from nmt.ui.learn.place import Place
 from nmt.ui.replay import snapshot
@@ -54,7 +54,10 @@ def bottleneck(place: Place) -> None:
         "human translation.",
         "lesson",
     )
-    chart(quality_by_length([MODELS[WITHOUT], MODELS[WITH]], "test-tatoeba", height=480), "lengths")
+    curve = quality_by_length([MODELS[WITHOUT], MODELS[WITH]], "test-tatoeba")
+    curve.update_layout(title="", height=None).update_traces(line_width=4, marker_size=14)
+    with st.container(key="curve"):
+        st.plotly_chart(curve, height="stretch", config={"displayModeBar": False})
 
 
 def steps(place: Place) -> None:
@@ -67,7 +70,7 @@ def steps(place: Place) -> None:
         and not model.guided_heads
         and model.task != "chat"
     }
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, key="asking"):
         name = next(iter(tasks))
         if len(tasks) > 1:
             seeded = address.seed("model", "lesson model", address.one_of(tasks))
@@ -112,7 +115,7 @@ def training(place: Place) -> None:
         "lesson",
     )
     model, task = MODELS[WITH], replace(ARABIC_ENGLISH, text_key="text_forcing")
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, key="asking"):
         source = text_box(task, "source", MISREAD[0])
         target = text_box(task, "target", MISREAD[1], "Its right translation")
     forced = ask(model, "score", source=source, target=target)
