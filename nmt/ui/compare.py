@@ -76,7 +76,10 @@ def _choose_models() -> tuple[Task, dict[str, Listing], Scene]:
     models = dict(task.models)
     for other in tasks.values():
         models |= other.models if _kind(other) == _kind(task) else {}
-    first = list(task.models)[:3] if task in TASKS else list(models)[:2]
+    kinds: dict[object, str] = {}  # it opens on the best model of each kind
+    for model in task.models.values():
+        kinds.setdefault((model.family, model.attends), model.name)
+    first = list(kinds.values()) if task in TASKS else list(models)[:2]
     models |= task.with_added().models
     picker, settings = st.container(key="picker"), st.popover("Settings")
     with settings:
