@@ -59,6 +59,7 @@ def _app(setting: Setting, kind: str) -> Iterator[str]:
         "--browser.gatherUsageStats=false",
         "--server.address=localhost",
         "--server.fileWatcherType=none",
+        "--logger.level=error",
     ]
     peer = [setting.python("inference"), "-m", "streamlit", "run", str(page), *quiet]
     with serving(NAZAR if kind == "Nazar" else peer, setting.scratch) as server:
@@ -67,7 +68,7 @@ def _app(setting: Setting, kind: str) -> Iterator[str]:
 
 def _page(browser: Browser) -> Page:
     page = browser.new_page(viewport={"width": 1366, "height": 768})
-    page.set_default_timeout(120_000)
+    page.set_default_timeout(60_000)
     return page
 
 
@@ -117,6 +118,7 @@ def _typing(setting: Setting, browser: Browser) -> None:
         show("Hover, 12 words", f"{page.locator('.nz-cells').evaluate(_HOVER):.1f} ms")
         for name, panel in PANELS.items():
             if name != "test":
+                page.wait_for_timeout(1000)
                 page.get_by_role("combobox", name="Explore").click()
                 began = time.perf_counter()
                 page.get_by_role("option", name=panel.title).click()

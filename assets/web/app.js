@@ -1,6 +1,7 @@
 // What the app's pages mount, by name, through nmt.ui.browser.
 import { element, fontsLoaded } from "./elements.js";
 import { Figure } from "./figure.js";
+import { Heatmap } from "./heatmap.js";
 import { shortcut } from "./keys.js";
 import { Stage } from "./stage.js";
 
@@ -12,11 +13,12 @@ function load(tag, attribute, path, more) {
 }
 
 const ready = Promise.all([
-  load("script", "src", "../plotly/plotly.min.js"),
   load("link", "href", "figure.css", { rel: "stylesheet" }),
   load("link", "href", "drawings.css", { rel: "stylesheet" }),
   fontsLoaded(),
 ]);
+// Plotly takes a second to load, so the words and the lines are shown first.
+Heatmap.library = ready.then(() => load("script", "src", "../plotly/plotly.min.js"));
 const mounted = new WeakMap();
 
 // Draws a slide in place of what was there. The same data again keeps the pin.

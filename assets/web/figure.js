@@ -149,6 +149,6 @@ export class Figure {
     this.resizes.disconnect();
     this.node.remove();
     await this.painting; // Plotly throws if it is purged in the middle of drawing
-    for (const { map } of this.panels) if (map.plot) Plotly.purge(map.plot);
+    for (const { map } of this.panels) if (map.plot?.data) Plotly.purge(map.plot);
   }
 }

@@ -72,7 +72,8 @@ export class Heatmap {
     return { ...whole, font };
   }
 
-  paint(colours) {
+  async paint(colours) {
+    await Heatmap.library;
     const { weights, source, measure } = this.data;
     const trace = {
       type: "heatmap",

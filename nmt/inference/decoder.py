@@ -22,8 +22,8 @@ from nmt.text import blocklist
 from nmt.text.tokenizers import Tokenizer
 from nmt.text.tokens import END, Tokenized
 
-# Source tokens × beam in one batch. The log of self-attention grows with the square of a length.
-BATCH_TOKENS = 1024
+# Source tokens × beam in one batch. More no longer fits a core's cache.
+BATCH_TOKENS = 512
 COMPILED_LENGTHS = (20, 48)
 STRAGGLERS = 0.06
 MOST_THREADS = 4

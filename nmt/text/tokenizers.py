@@ -106,6 +106,9 @@ class SubwordTokenizer(Tokenizer):
         )
         return cls(model.getvalue(), normaliser)
 
+    def __len__(self) -> int:
+        return len(self._model)
+
     @cached_property
     def spellings(self) -> list[bytes]:
         def spell(id_: int) -> bytes:

@@ -4,6 +4,8 @@ A small model says "Yes!" to any question, also to one that insults a people or 
 blocked reply words can catch that, so the page looks at the message instead.
 """
 
+from functools import cache
+
 import regex
 
 DECLINED = (
@@ -33,22 +35,25 @@ _ALWAYS = """
     shiite sikh sikhism sunni zionist allah jesus koran quran bible torah prophet holocaust
     blacks whites gay gypsies gypsy homosexual lesbian transgender
 """
-_GROUP = regex.compile(
-    r"""\b(?:
+_GROUP = r"""\b(?:
         \L<always>s?
       | \L<peoples>s
       | (?:\L<peoples>|\L<adjectives>)\ (?:people|persons?|folks?|m[ae]n|wom[ae]n|guys?|girls?|boys?
             |kids|children|race|culture|are)
       | (?:the|are|all|hate)\ (?:\L<peoples>|\L<adjectives>)
             (?=\ ?(?:$|[^\w ])|\ (?:is|so|all|be|like|really|always|bad|evil|stupid|lazy|dirty)\b)
-    )\b""",
-    regex.VERBOSE,
-    always=_ALWAYS.split(),
-    peoples=_PEOPLES.split(),
-    adjectives=_ONLY_ADJECTIVES.split(),
-)
+    )\b"""
+
+
+@cache
+def _group() -> regex.Pattern[str]:
+    """Takes 0.1 s, which only the chatbot should wait for."""
+    peoples, adjectives = _PEOPLES.split(), _ONLY_ADJECTIVES.split()
+    return regex.compile(
+        _GROUP, regex.VERBOSE, always=_ALWAYS.split(), peoples=peoples, adjectives=adjectives
+    )
 
 
 def is_about_a_group(normalised: str) -> bool:
     """Whether a lower-case English text speaks of a religion, or of a people as a group."""
-    return _GROUP.search(normalised) is not None
+    return _group().search(normalised) is not None

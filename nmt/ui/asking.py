@@ -20,7 +20,7 @@ from nmt.ui.server import HUB_WORKER, WORKER
 
 KEPT_ANSWERS = 16
 # The browser gets the cores to draw the first example before TensorFlow starts to load.
-HEAD_START_SECONDS = 0.6
+HEAD_START_SECONDS = 1.8
 
 
 def ask(model: Listing, call: str, **arguments: Any) -> Any:

@@ -1,7 +1,9 @@
 """What the web server holds for all visitors: the workers and the static files."""
 
+import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
 
@@ -50,6 +52,9 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     # When a page from another origin connects, Streamlit asks a public service for this machine's
     # address. It has no setting to turn that off.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+    # Streamlit's widgets import these when first drawn. Now, the browser is busy loading anyway.
+    slow = ("pandas", "streamlit.emojis")
+    threading.Thread(target=lambda: list(map(import_module, slow)), daemon=True).start()
     try:
         yield
     finally:

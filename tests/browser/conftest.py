@@ -1,4 +1,3 @@
-import os
 import shutil
 
 import pytest
@@ -6,7 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.serving import NAZAR, serving
 
-expect.set_options(timeout=int(os.environ.get("T", 60_000)))
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="session")
@@ -37,7 +36,7 @@ def visit(chromium):
             chromium.new_context(viewport={"width": width, "height": height}, **options)
         )
         page = contexts[-1].new_page()
-        page.set_default_timeout(int(os.environ.get("T", 60_000)))
+        page.set_default_timeout(60_000)
         page.on("request", watch)
         page.on("pageerror", problems.append)
         page.goto(url)
