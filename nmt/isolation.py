@@ -1,5 +1,6 @@
 """Set-up for a process of ours that is about to load TensorFlow."""
 
+import gc
 import os
 import platform
 import sys
@@ -16,6 +17,7 @@ def isolate(*, training: bool = False) -> None:
     unused = {"pyarrow", "pandas", "matplotlib", "sklearn", "IPython", "jax"}
     for name in unused - {os.environ.get("KERAS_BACKEND")}:
         sys.modules.setdefault(name, None)  # type: ignore[arg-type]
+    gc.set_threshold(50_000)  # importing and tracing make millions of objects that stay
     if not training:
         os.environ.update(CUDA_VISIBLE_DEVICES="-1", JAX_PLATFORMS="cpu")
         # A search's operations are too small to share out. Whole batches run side by side instead.

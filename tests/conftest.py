@@ -1,3 +1,4 @@
+import gc
 import lzma
 import os
 from functools import cache
@@ -18,6 +19,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 CORPORA = Path(__file__).resolve().parents[2] / "shared" / "corpora"
+
+
+@pytest.fixture(autouse=True)
+def no_collecting():
+    """Collecting earlier tests' TensorFlow graphs would take longer than the tests do."""
+    yield
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

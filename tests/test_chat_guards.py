@@ -60,8 +60,8 @@ def test_blocked_words_reach_neither_a_reply_nor_a_runner_up(shipped):
     forced = [model.target.ids(stem)[:-1] for stem in stems]
     sources = [model.source.ids("I hate you, you idiot!")] * len(stems)
     for seed in range(10):
-        found = model._search(sources, [20] * len(stems), Strategy(1, 1.2, seed), forced)
-        for best, prefix in zip(found, forced, strict=True):
+        log = model._decode.search(sources, [20] * len(stems), Strategy(1, 1.2, seed), forced)
+        for best, prefix in zip(map(log.best, range(len(stems))), forced, strict=True):
             for step in range(len(prefix), len(best.ids)):
                 for token in [best.ids[step], *best.others[step]]:
                     said = model.target.decode([*best.ids[:step], token]).text.lower()

@@ -6,9 +6,9 @@ import { shortcut } from "./keys.js";
 import { Stage } from "./stage.js";
 
 function load(tag, attribute, path, more) {
-  return new Promise((onload, onerror) => {
+  return new Promise((onload) => {
     const address = { [attribute]: new URL(path, import.meta.url) };
-    document.head.append(Object.assign(element(tag), address, more, { onload, onerror }));
+    document.head.append(Object.assign(element(tag), address, more, { onload }));
   });
 }
 

@@ -184,6 +184,7 @@ def test_a_talk_from_preparing_to_the_offline_deck(server, visit, tmp_path):
     for left in (2, 1, 0):
         page.get_by_role("button", name="Remove").first.click()
         expect(page.get_by_role("button", name="Remove")).to_have_count(left)
+    expect(page.get_by_role("button", name="Open a file")).to_have_count(1)
     click(page, "Open a file")
     page.locator("input[type=file]").set_input_files(talk)
     click(page, "Add its 2 views")
@@ -236,6 +237,13 @@ def test_each_export(server, visit, tmp_path, path, text):
     expect(figure.locator(".nz-readout")).to_contain_text("looks at")
 
     # The picture's outlines ink the same places as Chromium's own setting of each sentence.
+    page.evaluate(
+        """async () => {
+          const rules = document.styleSheets[0].cssRules;
+          for (const { style } of rules) style.removeProperty("size-adjust");
+          await Promise.all([...document.fonts].map((font) => font.load()));
+        }"""
+    )
     picture = visit(svg.as_uri(), 1920, 1080)
     for kind, sentence in (("source", text), ("target", output)):
         theirs = figure.locator(f".nz-{kind}")
