@@ -11,11 +11,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 import nmt
 from benchmarks.serving import ROOT
 from benchmarks.setting import MODEL, Setting, show
 from benchmarks.timing import BEAMS, measure, percentile
-from nmt.inference.translator import Translator
 from nmt.store.catalogue import catalogue
 
 
@@ -90,15 +91,11 @@ def _own(name: str, folder: Path) -> dict[str, Any]:
 
 
 def _others(model: Any, texts: list[str], folder: Path) -> dict[str, float]:
-    import numpy as np
-
-    assert isinstance(model, Translator)
-    own: Any = model
     calls: dict[str, Callable[[Any], object]] = {
-        "go_on": lambda r: own.go_on(r, 1, "then"),
-        "edit": lambda r: own.edit(r.source.text, 1, 0),
-        "beam_tree": lambda r: own.beam_tree(r.source.text),
-        "attribute": own.attribute,
+        "go_on": lambda r: model.go_on(r, 1, "then"),
+        "edit": lambda r: model.edit(r.source.text, 1, 0),
+        "beam_tree": lambda r: model.beam_tree(r.source.text),
+        "attribute": model.attribute,
     }
     for suffix in (".png", ".svg", ".html", ".csv", ".json", ".txt"):
         calls[f"export {suffix}"] = partial(nmt.export, path=folder / f"figure{suffix}")
@@ -109,7 +106,7 @@ def _others(model: Any, texts: list[str], folder: Path) -> dict[str, float]:
     }
 
     # The floor: NumPy's BLAS multiplying one vector by each matrix that a decoding step reads.
-    weights = own.network.export_weights()
+    weights = model.network.export_weights()
     once = ("cross.key.kernel", "cross.value.kernel")
     step = [
         w

@@ -10,6 +10,7 @@ import numpy as np
 
 from nmt.corpora.readers import Corpus
 from nmt.store.catalogue import find
+from nmt.text.scripts import direction
 
 MODEL = "ar-en/transformer"
 
@@ -28,13 +29,15 @@ class Setting:
     def sentences(self, side: int = 1) -> list[str]:
         """Single sentences, none twice, in a fixed random order."""
         texts = (pair[side] for pair in Corpus((str(self.corpus),)).pairs())
-        found = [t for t in dict.fromkeys(texts) if not set(t[:-1]) & set(".!?؟")]
+        found = [t for t in dict.fromkeys(texts) if not set(t[:-1]) & set(".!?؟۔")]
+        found = [text for text in found if (direction(text) == "rtl") == bool(side)]
         random.Random(0).shuffle(found)
         return found
 
     def of_words(self, count: int, many: int) -> list[str]:
         """Arabic texts of exactly `count` words, cut from the corpus read as one stream."""
         words = [word.strip(".!?؟") for text in self.sentences() for word in text.split()]
+        words = [word for word in words if word.isalpha()]
         return [" ".join(words[i * count : (i + 1) * count]) for i in range(many)]
 
     @cached_property
