@@ -1,5 +1,6 @@
 import asyncio
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from streamlit import net_util
@@ -29,7 +30,8 @@ def test_a_foreign_origin_is_refused_without_looking_up_this_machine(monkeypatch
         async with server.lifespan(None):
             return is_url_from_allowed_origins("http://elsewhere.invalid")
 
-    assert not asyncio.run(allowed()) and not looked_up
+    with ThreadPoolExecutor() as thread:  # Playwright may have left a loop running in this one
+        assert not thread.submit(asyncio.run, allowed()).result() and not looked_up
 
 
 @pytest.mark.parametrize(

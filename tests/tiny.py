@@ -54,10 +54,10 @@ def corpus_file(folder, pairs=PAIRS):
     return path
 
 
-def new_run(folder, preset, changes=(), name="run", **inputs):
-    """A run of a shrunk preset on PAIRS."""
+def new_run(folder, preset, changes=(), name="run", pairs=PAIRS, **inputs):
+    """A run of a shrunk preset."""
     network = preset.network if inputs.get("base") else shrunk(preset.network, 32)
     fast = {"training.rate": 0.01, "training.warmup": 5, "training.patience": 0}
     preset = replace(preset, network=network).changed(fast | dict(changes))
-    inputs = Inputs(Corpus((str(corpus_file(folder)),)), **inputs)
+    inputs = Inputs(Corpus((str(corpus_file(folder, pairs)),)), **inputs)
     return create_run(folder / name, inputs, "test", preset)

@@ -50,11 +50,12 @@ export async function drawing({ data, parentElement, setTriggerValue }) {
   if (focused) node.querySelector(`[data-pick="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
 }
 
-let presenting, setPresenting, stage;
+let presenting, setPresenting, turnPage, stage;
+let turns = 0;
 
 // Once a page: keeps the address up to date, and presenter mode. Without slides the page itself is
-// presented, and a clicker presses its Back and Next.
-export async function frame({ data, parentElement, setTriggerValue }) {
+// presented, and a clicker turns its pages.
+export async function frame({ data, parentElement, setStateValue, setTriggerValue }) {
   // Streamlit's own call would add an entry to the history for every keystroke.
   history.replaceState(history.state, "", location.pathname + data.query);
   await ready;
@@ -65,6 +66,8 @@ export async function frame({ data, parentElement, setTriggerValue }) {
   }
   presenting = data.presenting;
   setPresenting = (on) => setTriggerValue("pick", on ? "on" : "off");
+  // A running total, because a click on a button is lost if it comes while a run is ending.
+  turnPage = data.paged && ((way) => setStateValue("count", (turns += way)));
   if (!stage?.node.isConnected) stage = new Stage(parentElement, () => presenting && setPresenting(false));
   if (data.slides.length) stage.show(data.slides, data.start);
   else stage.node.close();
@@ -73,9 +76,8 @@ export async function frame({ data, parentElement, setTriggerValue }) {
 function onKey(event) {
   if (stage?.node.open || !setPresenting) return;
   const key = shortcut(event);
-  const turn = presenting && { PageDown: "next", PageUp: "back" }[key];
-  const button = turn && document.querySelector(`.st-key-${turn} button`);
-  if (button) button.click();
+  const way = presenting && turnPage && { PageDown: 1, PageUp: -1 }[key];
+  if (way) turnPage(way);
   else if (key === "p" || (key === "Escape" && presenting && !event.target.closest(".nz-active"))) setPresenting(!presenting);
   else return;
   event.preventDefault();

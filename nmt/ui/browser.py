@@ -26,7 +26,9 @@ def mount(
             on_pick(str(value))
 
     component = st.components.v2.component("nazar", js=_LOADER, isolate_styles=False)
-    component(data=data | {"part": part}, key=key, on_pick_change=picked)
+    component(
+        data=data | {"part": part}, key=key, on_pick_change=picked, on_count_change=lambda: None
+    )
 
 
 def figure(slide: Slide, key: str, reserved: float = 14.5) -> None:

@@ -30,12 +30,21 @@ def offer(scene: Scene | None, slides: list[Slide]) -> None:
     st.session_state["offered"] = scene, slides
 
 
+def turns() -> int:
+    """A clicker's presses since the last call, forwards less backwards."""
+    st.session_state["paged"] = True
+    seen: int = st.session_state.get("turns", 0)
+    total: int | None = st.session_state.get("frame-part", {}).get("count")
+    st.session_state["turns"] = total = seen if total is None else total
+    return total - seen
+
+
 @contextmanager
 def around(page: str) -> Iterator[None]:
     address.begin(page)
     if (asked := address.take("present", address.flag)) is not None:
         present(asked)
-    st.session_state["offered"] = None
+    st.session_state.update(offered=None, paged=False)
     hidden = st.container(key="frame")
     with hidden:
         styles = st.empty()
@@ -64,6 +73,7 @@ def around(page: str) -> Iterator[None]:
                 presenting=presenting(),
                 slides=list(map(diagram, slides)),
                 start=start,
+                paged=st.session_state["paged"],
             )
 
 

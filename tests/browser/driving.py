@@ -29,6 +29,8 @@ def click(page, name):
 
 def choose(page, box, option):
     page.wait_for_timeout(700)  # a panel that is scrolling into view would close the list
+    page.get_by_role("combobox", name=box).scroll_into_view_if_needed()
+    page.wait_for_timeout(200)
     page.get_by_role("combobox", name=box).click()
     page.get_by_role("option", name=option).click()
 

@@ -6,7 +6,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 from driving import choose, click, drawn, enter, settings
 from playwright.sync_api import expect
@@ -101,6 +100,7 @@ def test_each_panel(server, visit, tmp_path):
 
     choose(page, "Explore", "The beam search")
     expect(panel.get_by_text("The winner, with")).to_be_visible()
+    expect(panel.locator(".nz-tree")).to_be_visible()
     last = max(panel.locator("[data-pick]").evaluate_all("all => all.map(n => +n.dataset.pick)"))
     panel.locator(f'[data-pick="{last}"]').last.press("Enter")
     expect(panel.get_by_text("Dropped, with")).to_be_visible()
@@ -156,8 +156,7 @@ def test_a_hugging_face_model_in_the_picker_and_in_compare(server, visit, tmp_pa
     expect(page.locator(".nz-title").last).to_have_text("hf:tiny")
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_axe_finds_nothing_serious(server, visit, theme):
+def test_axe_finds_nothing_serious_in_either_theme(server, visit):
     pages = {
         "?glosses=1&explore=choices": ".nz-choices",
         "english_hindi?explore=heads": ".nz-thumbnails",
@@ -168,14 +167,17 @@ def test_axe_finds_nothing_serious(server, visit, theme):
         "learn?screen=4": ".nz-real",
         "learn?screen=5": ".nz-forcing",
     }
-    page = visit("about:blank", color_scheme=theme)
+    page = visit("about:blank")
     for path, last in pages.items():
         page.goto(f"{server.url}/{path}")
         expect(page.locator(last).first).to_be_visible()
-        page.wait_for_timeout(400)
-        found = Axe().run(page, context='[class^="nz-"]').response["violations"]
-        serious = [each for each in found if each["impact"] in ("serious", "critical")]
-        assert not [(path, each["id"], each["nodes"][0]["html"]) for each in serious]
+        for theme in ("dark", "light"):
+            page.emulate_media(color_scheme=theme)
+            expect(page.get_by_test_id("stApp")).to_have_css("color-scheme", theme)
+            page.wait_for_timeout(300)
+            found = Axe().run(page, context='[class^="nz-"]').response["violations"]
+            serious = [each for each in found if each["impact"] in ("serious", "critical")]
+            assert not [(path, each["id"], each["nodes"][0]["html"]) for each in serious]
 
 
 def test_a_heatmap_has_a_text_alternative_and_is_reached_by_keyboard(server, visit):

@@ -24,6 +24,7 @@ def learn_page() -> None:
     if (screen := address.take("screen", address.number(0, len(SCREENS) - 1, first=1))) is not None:
         place.go(screen)
     place.step = address.take("step", address.number(0, 999, first=1)) or place.step
+    place.turn(frame.turns(), len(SCREENS))
     title, draw = SCREENS[place.screen]
     top = st.container(horizontal=True, vertical_alignment="center")
     with st.container(key="results"), explained():
@@ -45,13 +46,13 @@ def learn_page() -> None:
         )
         first = (place.screen, place.step) == (0, 0)
         last = (place.screen + 1, place.step + 1) == (len(SCREENS), place.steps)
-        st.button("Back", key="back", disabled=first, on_click=place.back)
+        st.button("Back", key="back", disabled=first, on_click=place.turn, args=(-1, len(SCREENS)))
         st.button(
             "Next",
             key="next",
             type="primary",
             disabled=last,
-            on_click=place.next,
-            args=(len(SCREENS),),
+            on_click=place.turn,
+            args=(1, len(SCREENS)),
         )
         frame.present_button()

@@ -19,14 +19,12 @@ class Place:
     def go(self, screen: int, step: int = 0) -> None:
         self.screen, self.step, self.steps = screen, step, 1
 
-    def next(self, screens: int) -> None:
-        if self.step + 1 < self.steps:
-            self.step += 1
-        elif self.screen + 1 < screens:
+    def turn(self, by: int, screens: int) -> None:
+        """Move by so many steps, but no further than onto the neighbouring screen."""
+        step = min(self.step, self.steps - 1) + by
+        if step >= self.steps and self.screen + 1 < screens:
             self.go(self.screen + 1)
-
-    def back(self) -> None:
-        if self.step:
-            self.step -= 1
-        elif self.screen:
+        elif step < 0 and self.screen:
             self.go(self.screen - 1, LAST)
+        elif by:
+            self.step = min(max(step, 0), self.steps - 1)
