@@ -31,7 +31,13 @@ def learn_page() -> None:
         draw(place)
     place.among(place.steps)
     address.keep(screen=place.screen + 1, step=place.step > 0 and place.step + 1)
-    key = f"screen {place.screen}"  # a new control for each screen can send no stale value
+    shown, key = place.screen, f"screen {place.screen}"
+
+    def jump() -> None:
+        # After an interrupted run Streamlit also calls this for a control that nobody touched.
+        if st.session_state.get(key) not in (None, shown):
+            place.go(st.session_state[key])
+
     with top:
         say(f"{place.screen + 1}. {title}", "heading")
         st.segmented_control(
@@ -41,7 +47,7 @@ def learn_page() -> None:
             format_func=lambda n: str(n + 1),
             default=place.screen,
             key=key,
-            on_change=lambda: place.go(st.session_state[key]),
+            on_change=jump,
             label_visibility="collapsed",
         )
         first = (place.screen, place.step) == (0, 0)
