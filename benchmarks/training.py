@@ -3,12 +3,13 @@
 Each measurement has a process of its own, and they run one after another.
 """
 
-import resource
 import subprocess
 import sys
 import time
 from itertools import islice
 from pathlib import Path
+
+import psutil
 
 from benchmarks.joeynmt_peer import joeynmt_speed
 from benchmarks.setting import Setting, show
@@ -59,12 +60,10 @@ def tutorial(run: Run) -> float:
 
 
 def memory(run: Run) -> float:
-    """Peak megabytes of preparing and encoding the corpus and planning an epoch."""
+    """Megabytes that the process holds once the corpus is prepared and encoded."""
     prepare(run, iter)
-    examples(run)
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-        1e6 if sys.platform == "darwin" else 1e3
-    )
+    _held = examples(run)
+    return psutil.Process().memory_info().rss / 1e6
 
 
 def apart(measure: str, run: Run) -> float:
@@ -91,8 +90,8 @@ def run(setting: Setting) -> None:
             file.writelines([text] * copies)
         inputs = Inputs(Corpus((str(scratch / "copies.txt"),), swap=True))
         copied = create_run(scratch / f"x{copies}", inputs, "memory", PRESETS["classic-bahdanau"])
-        peak = apart("memory", copied)
-        show(f"Memory for {copied.recipe().pairs:,} pairs, before TensorFlow", f"{peak:.0f} MB")
+        held = apart("memory", copied)
+        show(f"Memory for {copied.recipe().pairs:,} pairs, before TensorFlow", f"{held:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -24,7 +24,10 @@ def isolate(*, training: bool = False) -> None:
         os.environ.setdefault("TF_NUM_INTRAOP_THREADS", "1")
         os.environ.setdefault("TF_NUM_INTEROP_THREADS", "-1")  # each in the thread that asked
         os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
-    elif platform.machine() in ("x86_64", "AMD64"):
+        return
+    # Each large product already uses every core, so two at once only get in each other's way.
+    os.environ.setdefault("TF_NUM_INTEROP_THREADS", "1")
+    if platform.machine() in ("x86_64", "AMD64"):
         # TensorFlow leaves oneDNN off without AVX-512, yet it takes a quarter off a step there.
         os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
 

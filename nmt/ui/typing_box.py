@@ -37,7 +37,8 @@ def example_chips(examples: list[str], take: Callable[[str], object]) -> None:
     """`take` is called with an example when it is clicked, before the page runs again."""
 
     def clicked() -> None:
-        take(st.session_state["example"])
+        if example := st.session_state.get("example"):
+            take(example)
         st.session_state["example"] = None
 
     if examples:
