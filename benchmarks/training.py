@@ -3,6 +3,7 @@
 Each measurement has a process of its own, and they run one after another.
 """
 
+import os
 import subprocess
 import sys
 import time
@@ -95,6 +96,8 @@ def run(setting: Setting) -> None:
 
 
 if __name__ == "__main__":
+    if sys.argv[1] == "tutorial":  # it is faster with TensorFlow's own choice than with Nazar's
+        os.environ["TF_NUM_INTEROP_THREADS"] = "0"
     isolate(training=True)
     measure = {"ours": ours, "tutorial": tutorial, "memory": memory}[sys.argv[1]]
     print(measure(Run(Path(sys.argv[2]))))
