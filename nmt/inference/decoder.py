@@ -22,7 +22,7 @@ from nmt.text import blocklist
 from nmt.text.tokenizers import Tokenizer
 from nmt.text.tokens import END, Tokenized
 
-# Source tokens × beam in one batch. More no longer fits a core's cache.
+# Source tokens × beam in one batch. Larger batches were slower on two cores.
 BATCH_TOKENS = 512
 COMPILED_LENGTHS = (20, 48)
 STRAGGLERS = 0.06

@@ -59,9 +59,9 @@ def by_name(models: Mapping[str, Listing]) -> Call:
         if name not in models:
             advice = " Add it again under a page's Settings." * name.startswith(HUB)
             raise NazarError(f"The model '{name}' is not here.{advice}")
-        read = models[name].normaliser(arguments.get("text") or arguments.get("source", ""))
-        if models[name].task == "chat" and is_about_a_group(read):
+        model, text = models[name], arguments.get("text") or arguments.get("source", "")
+        if model.task == "chat" and is_about_a_group(model.normaliser(text)):
             raise NazarError(DECLINED)
-        return ask(models[name], method, **arguments)
+        return ask(model, method, **arguments)
 
     return call

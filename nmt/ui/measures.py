@@ -45,9 +45,8 @@ def measures(scene: Scene, groups: list[list[Translation]], slides: list[Slide])
                 rows[f"{test}: {label}"] = [NONE if v is None else f"{v:g}" for v in values]
     table(["Model", *(model.name for model in models)], [[n, *row] for n, row in rows.items()])
     say(
-        "Confidence is the geometric mean of the tokens' probabilities. Entropy "
-        "is 0 bits for a row "
-        "that looks at one word, and 2 for one spread evenly over four.",
+        "Confidence is the geometric mean of the tokens' probabilities. Entropy is 0 bits for a "
+        "row that looks at one word, and 2 for one spread evenly over four.",
         "note",
     )
 
