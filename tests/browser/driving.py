@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 
@@ -27,12 +28,21 @@ def click(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+def with_list(page, box, use):
+    """Opens a select box's list and uses it; again if a panel scrolling into view closed it."""
+    for attempts_left in reversed(range(20)):
+        if not page.get_by_role("option").count():
+            page.get_by_role("combobox", name=box).click()
+        try:
+            return use()
+        except (AssertionError, PlaywrightTimeout):
+            if not attempts_left:
+                raise
+    return None
+
+
 def choose(page, box, option):
-    page.wait_for_timeout(700)  # a panel that is scrolling into view would close the list
-    page.get_by_role("combobox", name=box).scroll_into_view_if_needed()
-    page.wait_for_timeout(200)
-    page.get_by_role("combobox", name=box).click()
-    page.get_by_role("option", name=option).click()
+    with_list(page, box, lambda: page.get_by_role("option", name=option).click(timeout=2000))
 
 
 @contextmanager

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
-from driving import choose, click, drawn, enter, settings
+from driving import choose, click, drawn, enter, settings, with_list
 from playwright.sync_api import expect
 
 
@@ -132,8 +132,8 @@ def test_the_chatbot_has_the_first_two_panels(server, visit):
     page = visit(f"{server.url}/chatbot?text=Hello&explore=choices")
     page.locator('[data-pick="0:1"]').click()
     expect(page.locator(".st-key-explore .nz-figure[data-drawn]")).to_be_visible()
-    page.get_by_role("combobox", name="Explore").click()
-    expect(page.get_by_role("option")).to_have_count(2)
+    options = page.get_by_role("option")
+    with_list(page, "Explore", lambda: expect(options).to_have_count(2, timeout=2000))
 
 
 def test_a_hugging_face_model_in_the_picker_and_in_compare(server, visit, tmp_path):
