@@ -49,7 +49,7 @@ def ours(run: Run) -> float:
         times.append(time.perf_counter())
         return len(times) <= steps
 
-    Learner(network, data.settings, xla=False).learn(data.stream(0), go_on)
+    Learner(network, data.settings, data.steps_per_epoch, xla=False).learn(data.stream(0), go_on)
     tokens = sum(int((batch["target"] > 0).sum()) for batch in islice(data.stream(1), steps))
     return tokens / (times[-1] - times[0])
 

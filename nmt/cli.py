@@ -64,7 +64,7 @@ def parser() -> argparse.ArgumentParser:
     add = command(train).add_argument
     add("corpus", metavar="CORPUS", nargs="*", help="one or two files, a task or a download")
     add("--preset", metavar="NAME", help="see: nmt presets")
-    add("--fine-tune", metavar="MODEL", default="", help="start from this model, not a preset")
+    add("--fine-tune", metavar="MODEL", default="", help="start from its tokens and weights")
     add("--out", metavar="DIR", help="a new folder; by default one in the user's data directory")
     add("--swap", action="store_true", help="exchange the source and the target")
     add("--columns", metavar="A,B", default="", help="the two columns, by name or number from 1")

@@ -14,6 +14,7 @@ MAX_TEST_LINES = 5000
 MAX_LINE = 100_000
 MAX_UNPACKED = 8 << 30
 MAX_WEIGHTS = 400_000_000
+MAX_DESCRIPTION = 128 << 20
 
 
 def check_text(text: str) -> None:
@@ -22,6 +23,13 @@ def check_text(text: str) -> None:
             f"The text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}. "
             "Send it in parts."
         )
+
+
+def check_model_file(name: str, size: int) -> None:
+    """Such a file is read whole. A checkpoint has three float32 numbers for each weight."""
+    limit = 13 * MAX_WEIGHTS if name.endswith(".safetensors") else MAX_DESCRIPTION
+    if size > limit:
+        raise NazarError(f"{name} is over the limit of {limit >> 20:,} MB.")
 
 
 def check_sentence(text: str, tokens: int, limit: int = MAX_TOKENS) -> None:

@@ -1,3 +1,4 @@
+import dataclasses
 import errno
 import io
 import os
@@ -18,9 +19,12 @@ from filelock import FileLock
 from tiny import PAIRS, corpus_file, new_run, random_model
 
 import nmt
+from nmt.corpora.order import Inputs, create_run
+from nmt.corpora.readers import Corpus
 from nmt.networks import backend
 from nmt.networks.build import build_network
 from nmt.processes.jobs import launch
+from nmt.results.alignment import links
 from nmt.store import devices, runs
 from nmt.store.archive import export_run, import_run
 from nmt.store.catalogue import find
@@ -31,7 +35,7 @@ from nmt.training import prepare as preparing
 from nmt.training import trainer
 from nmt.training.batches import Examples
 from nmt.training.job import train
-from nmt.training.learner import Learner
+from nmt.training.learner import Learner, Schedule
 from nmt.training.prepare import prepare
 
 SAVED = Path(__file__).parent / "saved" / "format-1"
@@ -153,6 +157,25 @@ def test_fine_tuning_can_take_attention_away(tmp_path):
     np.testing.assert_allclose(kept["readout.kernel"], base["readout.kernel"], atol=1e-4)
 
 
+def test_another_network_can_start_from_a_models_tokens_and_vectors(tmp_path):
+    base, corpus = find("chat/transformer"), Corpus((str(corpus_file(tmp_path)),))
+    inputs, preset = Inputs(corpus, "chat/transformer"), PRESETS["chat-bahdanau"]
+    with pytest.raises(nmt.NazarError, match=r"keeps the model's network\.width"):
+        create_run(tmp_path / "run", inputs, "own", preset.changed({"network.width": 64}))
+    prepare(run := create_run(tmp_path / "run", inputs, "own", preset), iter)
+    network = trainer.Trainer(run, backend.find_device(), print, bool).learner.network
+    assert run.target.data == base.target.data and run.settings.network == preset.network
+    np.testing.assert_array_equal(network.target.table, base.weights()["target.table"])
+
+
+def test_the_linear_decay_ends_at_nothing():
+    settings = (
+        PRESETS["luong"].changed({"training.decay": "linear", "training.warmup": 10}).training
+    )
+    rates = [float(Schedule(settings, 100)(step)) / settings.rate for step in (0, 4, 50, 100)]
+    assert rates == pytest.approx([0.1, 0.5, 0.5, 0])
+
+
 def test_pretrained_vectors_set_the_width_and_the_rows(tmp_path):
     (tmp_path / "vectors.txt").write_text("the 1 0 0 0 -1\nhouse 0 2 0 0 0\n")
     preset = PRESETS["classic-chat-attention"]
@@ -163,17 +186,20 @@ def test_pretrained_vectors_set_the_width_and_the_rows(tmp_path):
     np.testing.assert_allclose(row / row[0], [1, 0, 0, 0, -1])
 
 
-def test_guidance_pulls_the_first_head_to_the_links():
+def test_guidance_pulls_two_heads_to_the_links():
     preset = PRESETS["transformer"].changed(
         {"training.guidance": 2, "training.warmup": 5, "training.rate": 0.01}
     )
-    model, pair = random_model(preset), ("البيت كبير شكرا", "The house Thanks")
-    examples = Examples([pair], model.source, model.target, preset.training, ["2-0 0-1 1-2"])
+    model, pair = random_model(preset), ("البيت كبير شكرا", "The house is Thanks")
+    examples = Examples([pair], model.source, model.target, preset.training, ["2-0 0-1 1-3"])
     steps = iter(range(80))
-    Learner(model.network, preset.training, False).learn(
+    Learner(model.network, preset.training, 80, False).learn(
         examples.stream(0), lambda: next(steps) < 79
     )
-    assert model.score(*pair).words(-1, 0).weights.argmax(1).tolist() == [2, 0, 1]
+    result = model.score(*pair)
+    assert result.words(-1, 0).weights.argmax(1)[[0, 1, 3]].tolist() == [2, 0, 1]
+    guided = dataclasses.replace(result.model, guided_heads=((1, 0), (1, 1)))
+    assert links(dataclasses.replace(result, model=guided)) == [(0, 1), (1, 3), (2, 0)]
 
 
 @pytest.mark.parametrize(
@@ -194,7 +220,7 @@ def test_a_gpus_precision_and_xla_for_a_few_steps(name, precision):
         network = build_network(model.settings.network, len(model.source), len(model.target))
     finally:
         keras.config.set_dtype_policy("float32")
-    learner = Learner(network, preset.training, xla=True)
+    learner = Learner(network, preset.training, 100, xla=True)
     assert isinstance(learner.optimizer, keras.optimizers.LossScaleOptimizer) == (
         precision == "mixed_float16"
     )
@@ -210,7 +236,7 @@ def test_a_gpus_precision_and_xla_for_a_few_steps(name, precision):
 
 def test_padding_and_filler_rows_change_no_loss():
     model, settings = random_model(PRESETS["classic-luong"]), PRESETS["classic-luong"].training
-    learner, losses = Learner(model.network, settings, False), []
+    learner, losses = Learner(model.network, settings, 100, False), []
     for fixed in (False, True):
         examples = Examples(PAIRS, model.source, model.target, settings, fixed_shapes=fixed)
         losses.append(float(learner(next(examples.stream(0)))["loss"]))

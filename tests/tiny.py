@@ -8,6 +8,7 @@ from nmt.corpora.readers import Corpus
 from nmt.inference.model import Model
 from nmt.networks.build import build_network
 from nmt.store.folder import ModelFolder
+from nmt.store.presets import FINE_TUNING
 from nmt.store.settings import FORMAT, ModelSettings, TransformerSettings
 from nmt.text.tokenizers import TOKENIZERS
 
@@ -60,4 +61,4 @@ def new_run(folder, preset, changes=(), name="run", pairs=PAIRS, **inputs):
     fast = {"training.rate": 0.01, "training.warmup": 5, "training.patience": 0}
     preset = replace(preset, network=network).changed(fast | dict(changes))
     inputs = Inputs(Corpus((str(corpus_file(folder, pairs)),)), **inputs)
-    return create_run(folder / name, inputs, "test", preset)
+    return create_run(folder / name, inputs, FINE_TUNING if inputs.base else "test", preset)

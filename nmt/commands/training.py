@@ -77,12 +77,12 @@ def _new_run(arguments: argparse.Namespace) -> Run:
     from nmt.corpora.order import Inputs, create_run
     from nmt.corpora.readers import Corpus
     from nmt.store.catalogue import find
-    from nmt.store.presets import fine_tuning
+    from nmt.store.presets import FINE_TUNING, fine_tuning
     from nmt.store.runs import run_path
 
-    if not arguments.corpus or bool(arguments.preset) == bool(arguments.fine_tune):
-        raise NazarError("Give a CORPUS and either --preset or --fine-tune; or give --resume.")
-    name = arguments.preset or "fine-tuning"
+    if not (arguments.corpus and (arguments.preset or arguments.fine_tune)):
+        raise NazarError("Give a CORPUS with --preset, --fine-tune or both; or give --resume.")
+    name = arguments.preset or FINE_TUNING
     preset = _preset(name) if arguments.preset else fine_tuning(find(arguments.fine_tune).settings)
     changes = {key: value for key, _, value in (text.partition("=") for text in arguments.set)}
     if arguments.epochs is not None:

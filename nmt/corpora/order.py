@@ -10,7 +10,7 @@ from nmt.corpora.readers import Corpus
 from nmt.errors import NazarError
 from nmt.limits import check_text
 from nmt.store.catalogue import catalogue, find
-from nmt.store.presets import Preset, check_fits
+from nmt.store.presets import FINE_TUNING, Preset, check_fits
 from nmt.store.runs import UPLOADS_FOLDER, Recipe, Run
 from nmt.store.settings import FORMAT
 
@@ -38,7 +38,7 @@ def create_run(
     base = ""
     if inputs.base:
         model = find(inputs.base)
-        check_fits(preset, model.settings)
+        check_fits(preset, model.settings, same_network=preset_name == FINE_TUNING)
         base = str(model.path)
 
     corpus = inputs.corpus

@@ -7,11 +7,12 @@ from itertools import islice
 import numpy as np
 
 from nmt.corpora.readers import Corpus, Pair
-from nmt.corpora.vocabulary import corrected_pairs, learn_tokenizers, misfit
+from nmt.corpora.vocabulary import base_tokenizers, corrected_pairs, learn_tokenizers, misfit
 from nmt.errors import NazarError
 from nmt.limits import MAX_TOKENS
 from nmt.store.folder import ModelFolder
 from nmt.store.presets import Preset
+from nmt.text.tokenizers import pair_ids
 
 SAMPLE = 20_000
 COVERED = 0.99
@@ -50,15 +51,17 @@ def survey(corpus: Corpus, preset: Preset, base: ModelFolder | None = None) -> S
     if not count:
         raise NazarError(f"The corpus has no usable pair. {describe_dropped(dropped)}")
     source, target = (
-        (base.source, base.target)
+        base_tokenizers(base, preset)
         if base
         else learn_tokenizers(corpus.pairs, count, preset, SAMPLE)
     )
-    sample = islice(corrected_pairs(corpus, preset), 0, None, (count - 1) // SAMPLE + 1)
-    lengths = [(len(source.ids(a)) - 1, len(target.ids(b)) - 1) for a, b in sample]
+    sample = list(islice(corrected_pairs(corpus, preset), 0, None, (count - 1) // SAMPLE + 1))
+    encoded = (pair_ids(source, target, pair) for pair in sample)
+    lengths = [(len(a) - 1, len(b) - 1) for a, b in encoded]
     scale = count / len(lengths)
-    misfits = Counter(filter(None, (misfit(*pair, preset) for pair in lengths)))
-    kept = [pair for pair in lengths if not misfit(*pair, preset)]
+    reasons = [misfit(pair, *each, preset) for pair, each in zip(sample, lengths, strict=True)]
+    misfits = Counter(filter(None, reasons))
+    kept = [each for each, reason in zip(lengths, reasons, strict=True) if not reason]
     source_tokens, target_tokens = (round(scale * sum(p[i] + 1 for p in kept)) for i in (0, 1))
     return Survey(
         first=list(islice(corpus.pairs(), 5)),

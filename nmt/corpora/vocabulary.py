@@ -6,8 +6,10 @@ from itertools import islice
 
 from nmt.corpora.readers import Corpus, Pair
 from nmt.errors import NazarError
+from nmt.store.folder import ModelFolder
 from nmt.store.presets import Preset
 from nmt.store.settings import SideSettings
+from nmt.text.carried import in_source, in_target
 from nmt.text.spelling import correct_spelling
 from nmt.text.tokenizers import TOKENIZERS, Tokenizer
 
@@ -51,8 +53,16 @@ def learn_tokenizers(
     return both, type(both)(both.data, preset.target.normaliser)
 
 
-def misfit(source_length: int, target_length: int, preset: Preset) -> str | None:
+def base_tokenizers(base: ModelFolder, preset: Preset) -> Tokenizers:
+    """Those of a model to start from, which carry what the preset says."""
+    return type(base.source)(base.source.data, preset.source.normaliser), base.target
+
+
+def misfit(pair: Pair, source_length: int, target_length: int, preset: Preset) -> str | None:
     """Why a pair of these lengths in tokens, end markers aside, is not trained on."""
+    carried = in_source(pair[0], preset.source.normaliser.carry)
+    if len(in_target(pair[1], carried)) < len(carried):
+        return "the target lacks a number or a name of the source"
     if not (source_length and target_length):
         return "one side is empty once cleaned"
     if source_length > preset.source.longest:

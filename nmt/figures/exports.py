@@ -16,7 +16,7 @@ from nmt.figures.offline import offline_page
 from nmt.figures.picture import picture
 from nmt.figures.slides import Panel, Slide, attribution_panels, by_sentence, compose, plain_scene
 from nmt.limits import MAX_PICTURES
-from nmt.results.alignment import links, pharaoh
+from nmt.results.alignment import heaviest, pharaoh
 from nmt.results.insights import Attribution, Edit
 from nmt.results.translation import Translation
 
@@ -132,7 +132,7 @@ def _pharaoh(slides: Sequence[Slide]) -> bytes:
     panels = [panel for panel in _panels(slides) if panel.result]
     if not any(panel.head for panel in panels):
         raise NazarError("This model has no attention, so it has no alignments.")
-    lines = (pharaoh(links(p.result, *p.head)) if p.result and p.head else "" for p in panels)
+    lines = (pharaoh(heaviest(p.result, *p.head)) if p.result and p.head else "" for p in panels)
     return "".join(f"{line}\n" for line in lines).encode()
 
 

@@ -90,7 +90,7 @@ def compose(scene: Scene, results: Sequence[Translation]) -> list[Slide]:
     panels = [_panel(scene, r, axis, unit) for r, axis in zip(results, sources, strict=True)]
     if len(panels) > 1:
         marks = differing_words([panel.target.labels for panel in panels])
-        if len({result.text for result in results}) == 1:
+        if not one_source or len({result.text for result in results}) == 1:
             marks = [set() for _ in marks]
         panels = [
             replace(panel, title=_title(scene, result), differing=marked)
@@ -183,8 +183,11 @@ def _panel(scene: Scene, result: Translation, source: Axis, unit: str) -> Panel:
     note = model.name
     if model.attention_shape != (1, 1):
         note += f", layer {head[0] + 1}, head {head[1] + 1}"
-    guided = head in model.guided_heads
-    note += ": guided, that is, trained towards word alignments." if guided else "."
+    guidance = (
+        ": guided, that is, trained towards word alignments.",
+        ": guided, that is, trained towards the alignment of the word before.",
+    )
+    note += dict(zip(model.guided_heads, guidance, strict=False)).get(head, ".")
     panel = Panel.of_view(result.between(source, target, *head), model.languages, note)
     note = f"{panel.note} {_warnings(result, source, target, unit)}".strip()
     return replace(panel, note=note, result=result, head=head)

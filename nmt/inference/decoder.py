@@ -3,13 +3,12 @@
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
 from itertools import repeat
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nmt import limits
+from nmt.inference.guards import Guards
 from nmt.inference.log import Hypothesis
 from nmt.inference.search import Search
 from nmt.inference.translator import Strategy
@@ -18,7 +17,7 @@ from nmt.results.listing import Listing
 from nmt.results.runners_up import RunnersUp
 from nmt.results.translation import Translation
 from nmt.store.settings import ModelSettings
-from nmt.text import blocklist
+from nmt.text.carried import MARKS
 from nmt.text.tokenizers import Tokenizer
 from nmt.text.tokens import END, Tokenized
 
@@ -31,11 +30,16 @@ MOST_THREADS = 4
 
 class Decoder:
     def __init__(
-        self, listing: Listing, settings: ModelSettings, target: Tokenizer, network: Network
+        self,
+        listing: Listing,
+        settings: ModelSettings,
+        source: Tokenizer,
+        target: Tokenizer,
+        network: Network,
     ) -> None:
         self.listing, self.settings, self.target = listing, settings, target
-        self.rules = _rules(tuple(target.spellings), settings.task == "chat")
-        self.search = Search(network, self.rules)
+        self.guards = Guards(settings, source, target)
+        self.search = Search(network, self.guards, settings.task == "chat")
         self.pieces = [s.decode(errors="ignore") or "…" for s in target.spellings]
         self.pieces[END] = ""
 
@@ -91,15 +95,26 @@ class Decoder:
         unrelated = target.longest + 1 if self.settings.task == "sequence" else 0
         return min(max(growth * source_tokens + 12, unrelated), limits.MAX_TOKENS)
 
+    def pieces_for(self, source: Tokenized) -> Sequence[str]:
+        """What to show for each id. A stand-in shows the first text that it stands for."""
+        if not source.carried:
+            return self.pieces
+        pieces = self.pieces.copy()
+        for item in reversed(source.carried):
+            pieces[self.guards.written_marks[MARKS.index(item.mark)]] = item.text
+        return pieces
+
     def result(
         self, source: Tokenized, found: Hypothesis, target: Tokenized | None = None
     ) -> Translation:
         return Translation(
             self.listing,
             source,
-            target or self.target.decode(found.ids),
+            target or self.target.decode(found.ids, source),
             np.exp(found.log_probabilities),
-            RunnersUp(found.ids, found.others, found.other_log_probabilities, self.pieces),
+            RunnersUp(
+                found.ids, found.others, found.other_log_probabilities, self.pieces_for(source)
+            ),
             found.maps.get("cross"),
             found.maps.get("encoder"),
             found.maps.get("decoder"),
@@ -117,15 +132,3 @@ def _batches(indices: list[int], sizes: Sequence[int], budget: int) -> Iterator[
         batch.append(index)
     if batch:
         yield batch
-
-
-@lru_cache(maxsize=4)
-def _rules(spellings: tuple[bytes, ...], block_words: bool) -> NDArray[np.int16]:
-    """What may be written: no marker but the end, no control character, and no blocked word."""
-    if block_words:
-        rules = blocklist.transitions(spellings, blocklist.blocked_words())
-    else:
-        rules = np.zeros((1, len(spellings)), np.int16)
-    unwritten = [i for i, s in enumerate(spellings) if i != END and (s < b" " or s == b"\x7f")]
-    rules[:, unwritten] = blocklist.BLOCKED
-    return rules

@@ -8,7 +8,7 @@ from keras import ops
 
 from nmt.errors import NazarError
 from nmt.limits import MAX_ATTRIBUTED_TOKENS
-from nmt.networks.backend import Compiled, Tensor, Tensors, gradient
+from nmt.networks.backend import Compiled, Tensor, Tensors, value_and_gradient
 from nmt.networks.base import Network, logits, shifted
 from nmt.networks.recurrent import Recurrent
 from nmt.results.insights import Attribution, Steps
@@ -24,10 +24,7 @@ BATCH = 36
 class Inside:
     def __init__(self, network: Network) -> None:
         self._network = network
-        self._scores = Compiled(lambda x: {"": _score(network, x, x["scale"])}, network)
-        self._slopes = Compiled(
-            lambda x: {"": gradient(partial(_score, network, x), x["scale"])}, network
-        )
+        self._scaled = Compiled(partial(_scaled, network), network)
         self._steps = Compiled(partial(_steps, network), network)
 
     def steps(self, result: Translation) -> Steps:
@@ -66,17 +63,23 @@ class Inside:
         }
         blanked = words.sum(0)
         scales = np.vstack([np.ones_like(blanked), 1 - blanked, 1 - words])
-        scores = self._scores(fixed | {"scale": scales})[""]
+        scores = self._scaled(fixed | {"scale": scales})["scores"]
         gain = float(scores[0] - scores[1])
         for count in POINTS:
             points, widths = np.polynomial.legendre.leggauss(count)
             path = (1 - np.outer((1 - points) / 2, blanked)).astype(np.float32)
             parts = np.split(path, range(BATCH, count, BATCH))
-            slopes = np.concatenate([self._slopes(fixed | {"scale": part})[""] for part in parts])
+            slopes = np.concatenate([self._scaled(fixed | {"scale": p})["slopes"] for p in parts])
             integrated = words @ (widths / 2 @ slopes)
             if abs(integrated.sum() - gain) <= max(TOLERANCE * abs(gain), NEGLIGIBLE_NATS):
                 break
         return integrated, scores[0] - scores[2:], gain
+
+
+def _scaled(network: Network, inputs: Tensors) -> Tensors:
+    """Both from one graph, because a person waits while each graph is traced."""
+    scores, slopes = value_and_gradient(partial(_score, network, inputs), inputs["scale"])
+    return {"scores": scores, "slopes": slopes}
 
 
 def _score(network: Network, inputs: Tensors, scale: Tensor) -> Tensor:

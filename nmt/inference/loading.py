@@ -23,6 +23,7 @@ def load(name: str | PathLike[str]) -> Translator:
 
         return HubModel(name)
     folder = find(name)
+    weights = folder.weights()  # a bad folder is refused before TensorFlow takes seconds to load
     from nmt.inference.model import Model
 
-    return Model.load(folder)
+    return Model.load(folder, weights)

@@ -34,15 +34,14 @@ class Model(Translator):
     ) -> None:
         self.settings, self.source, self.target, self.network = settings, source, target, network
         self.listing = listing or listing_of(settings, len(source), len(target))
-        self._decode = Decoder(self.listing, settings, target, network)
+        self._decode = Decoder(self.listing, settings, source, target, network)
         self._inside = Inside(network)
 
     @classmethod
-    def load(cls, folder: ModelFolder) -> "Model":
-        listing, weights = folder.listing, folder.weights()
+    def load(cls, folder: ModelFolder, weights: Weights) -> "Model":
         network = build_network(folder.settings.network, len(folder.source), len(folder.target))
         network.import_weights(weights)
-        return cls(folder.settings, folder.source, folder.target, network, listing)
+        return cls(folder.settings, folder.source, folder.target, network, folder.listing)
 
     def import_weights(self, weights: Weights) -> None:
         self.network.import_weights(weights)
@@ -50,7 +49,8 @@ class Model(Translator):
 
     def score_pairs(self, pairs: Sequence[tuple[str, str]]) -> list[Translation]:
         sources = [_read(self.source, source) for source, _ in pairs]
-        return self._decode(sources, Strategy(), [_read(self.target, t) for _, t in pairs])
+        targets = [_read(self.target, p[1], s) for p, s in zip(pairs, sources, strict=True)]
+        return self._decode(sources, Strategy(), targets)
 
     def go_on(
         self,
@@ -98,8 +98,8 @@ class Model(Translator):
         return result
 
 
-def _read(tokenizer: Tokenizer, text: str) -> Tokenized:
+def _read(tokenizer: Tokenizer, text: str, source: Tokenized | None = None) -> Tokenized:
     limits.check_text(text)
-    side = tokenizer.encode(text)
+    side = tokenizer.encode(text, source)
     limits.check_sentence(text, len(side.tokens))
     return side

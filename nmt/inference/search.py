@@ -13,6 +13,8 @@ import numpy as np
 from keras import ops
 from numpy.typing import NDArray
 
+from nmt.inference.anti_lm import AntiLm, bonus
+from nmt.inference.guards import Guards
 from nmt.inference.log import NEVER, Log
 from nmt.inference.translator import Strategy
 from nmt.networks.backend import Arrays, Compiled, Tensor, Tensors, while_loop
@@ -29,12 +31,10 @@ _COMPILER = ThreadPoolExecutor(max_workers=1, thread_name_prefix="nazar-xla")
 
 
 class Search:
-    """`rules` [state, token] is an automaton that gives the next state, or BLOCKED."""
-
-    def __init__(self, network: Network, rules: NDArray[np.int16]) -> None:
-        self._network, self._vocabulary = network, rules.shape[1]
-        self._run = Compiled(partial(_search, network, rules.shape), network)
-        self._fixed = {"rules": ops.convert_to_tensor(rules)}
+    def __init__(self, network: Network, guards: Guards, chat: bool) -> None:
+        self._network, self._guards, self._vocabulary = network, guards, guards.rules.shape[1]
+        self._run = Compiled(partial(_search, network, guards, chat), network)
+        self._fixed = {"rules": ops.convert_to_tensor(guards.rules)}
         self._uses: Counter[object] = Counter()
         self._compiled: dict[object, Future[Arrays]] = {}
         self.refresh()
@@ -56,7 +56,7 @@ class Search:
     ) -> Log:
         """Decode a batch. Output `i` begins with `forced[i]` and has at most `limits[i]` tokens.
 
-        `override` [step, B, S] edits the cross-attention, as in `Network.decode`. The search stops
+        `override` [step, 1, S] edits the cross-attention, as in `Network.decode`. The search stops
         when only `stragglers` sentences are unfinished. A `shape`, the source length and the steps
         to pad to, is compiled in the background once it is in regular use; no call waits for that.
         """
@@ -70,16 +70,19 @@ class Search:
                 noise += chance.gumbel(0, strategy.temperature, noise.shape)
             scores = np.full((len(sources), strategy.beam), NEVER, np.float32)
             scores[:, 0] = 0
-            edit = {} if override is None else {"override": override}
+            # Always an input, so that a first edit waits for no graph of its own.
+            edit = np.zeros((1, 1, 1), np.float32) if override is None else override
             return (
                 self._fixed
-                | edit
+                | self._guards.allowances(sources)
                 | {
                     "source": _padded(sources, length),
                     "forced": _padded(forced or [[]] * len(sources), steps).T,
                     "limits": np.array(limits, np.int32),
                     "scores": scores,
                     "noise": noise,
+                    "override": edit,
+                    "anti_lm": np.array(not sampling, np.float32),  # samples are varied already
                     "stragglers": np.array(stragglers, np.int32),
                 }
             )
@@ -100,32 +103,38 @@ def _padded(rows: Sequence[Sequence[int]], length: int) -> NDArray[np.int32]:
     return np.array([[*row] + [PAD] * (length - len(row)) for row in rows], np.int32)
 
 
-def _search(network: Network, rules_shape: tuple[int, ...], inputs: Tensors) -> Tensors:
+def _search(network: Network, guards: Guards, chat: bool, inputs: Tensors) -> Tensors:
     """The whole loop as one graph. Returns a log [T, B × K, ...] of every step."""
-    inputs = inputs | {"rules": ops.reshape(inputs["rules"], rules_shape)}
+    inputs = inputs | {"rules": ops.reshape(inputs["rules"], guards.rules.shape)}
     batch, beam = ops.shape(inputs["scores"])
     steps = ops.shape(inputs["noise"])[0]
     sentence = ops.arange(batch * beam, dtype="int32") // beam
     memory, encoder_maps = network.encode(inputs["source"])
     memory = {name: ops.take(value, sentence, 0) for name, value in memory.items()}
+    inputs["allowances"] = ops.take(inputs["allowances"], sentence, 0)
     state = network.start(memory, steps)
+    anti = AntiLm(network, inputs, sentence, steps) if chat else None
     zeros = ops.zeros_like(sentence)
     beams = {
         "position": ops.convert_to_tensor(0, "int32"),
         "token": zeros + START,
         "rule": zeros,
         "length": zeros,
+        "written": ops.zeros((batch * beam, steps), "int32"),
         "done": zeros > 0,
         "score": ops.reshape(inputs["scores"], (-1,)),
-    }
+    } | (anti.state if anti else {})
 
     def advance(now: Tensors) -> tuple[Tensors, Tensors]:
-        own, position, edit = {name: now[name] for name in state}, now["position"], None
-        if "override" in inputs:
-            edit = ops.take(inputs["override"][position], sentence, 0)
+        own, position = {name: now[name] for name in state}, now["position"]
+        edit = inputs["override"][position % ops.shape(inputs["override"])[0]]
         features, moved, maps = network.step(memory, own, now["token"], position, edit)
-        chosen, record = _choose(inputs, sentence, now, ops.log_softmax(logits(features, inputs)))
-        chosen |= {name: ops.take(value, record["parent"], 0) for name, value in moved.items()}
+        log_p = ops.log_softmax(logits(features, inputs))
+        anyway, beside = anti.step(now) if anti else (None, {})
+        chosen, record = _choose(inputs, guards, sentence, now, log_p, anyway)
+        chosen |= {
+            name: ops.take(value, record["parent"], 0) for name, value in (moved | beside).items()
+        }
         return chosen, record | maps
 
     def logged(now: Tensors) -> Tensors:
@@ -154,7 +163,12 @@ def _search(network: Network, rules_shape: tuple[int, ...], inputs: Tensors) -> 
 
 
 def _choose(
-    inputs: Tensors, sentence: Tensor, now: Tensors, log_p: Tensor
+    inputs: Tensors,
+    guards: Guards,
+    sentence: Tensor,
+    now: Tensors,
+    log_p: Tensor,
+    anyway: Tensor | None,
 ) -> tuple[Tensors, Tensors]:
     """The next K hypotheses of each sentence, and the record of this step."""
     batch, beam = ops.shape(inputs["scores"])
@@ -164,6 +178,7 @@ def _choose(
     allowed = ops.take(rules, now["rule"], 0) if states > 1 else rules
     penalty = ops.cast(ops.equal(allowed, BLOCKED), "float32") * NEVER
     top, top_ids = _top(ops.reshape(log_p, (-1, vocabulary)) + penalty, offered)
+    top = ops.where(guards.barred(inputs["allowances"], now["written"], top_ids), NEVER, top)
 
     # A forced or finished hypothesis has one way on: its next token, or padding.
     forced = ops.where(done, PAD, ops.take(inputs["forced"][position], sentence, 0))[:, None]
@@ -175,7 +190,10 @@ def _choose(
     # Hypotheses compete on their mean log probability, so that short ones are not favoured.
     length = now["length"] + ops.cast(ops.logical_not(done), "int32")
     totals = now["score"][:, None] + gains
-    rank = (totals + inputs["noise"][position]) / ops.cast(length, "float32")[:, None]
+    nudge = inputs["noise"][position]
+    if anyway is not None:
+        nudge += inputs["anti_lm"] * bonus(gains, _each(anyway, ids), position)
+    rank = (totals + nudge) / ops.cast(length, "float32")[:, None]
     best = ops.top_k(ops.reshape(rank, (batch, beam * offered)), beam)[1]
     picked = ops.reshape(best, (-1,)) + sentence * beam * offered
     parent = picked // offered
@@ -193,6 +211,9 @@ def _choose(
         "token": token,
         "rule": ops.maximum(ops.cast(ops.take(ops.reshape(rules, (-1,)), rule, 0), "int32"), 0),
         "length": ops.take(length, parent, 0),
+        "written": ops.concatenate(
+            [token[:, None], ops.take(now["written"], parent, 0)[:, :-1]], 1
+        ),
         "done": ops.logical_or(over, ops.logical_or(ops.equal(token, END), ops.equal(token, PAD))),
         "score": score,
     }

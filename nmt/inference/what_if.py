@@ -27,7 +27,7 @@ def go_on(
         forced = [*ids[:first], choice.id]
     else:
         limits.check_text(choice)
-        typed = decode.target.ids(choice)[:-1]
+        typed = decode.target.encode(choice, result.source).ids[:-1]
         if not typed or UNKNOWN in typed:
             raise NazarError(f"The model's vocabulary cannot spell '{choice}'.")
         spaced = decode.target.shows_spaces and decode.pieces[ids[first]] == " "
@@ -35,7 +35,7 @@ def go_on(
         limits.check_sentence(choice, len(forced))
     state = 0
     for id_ in forced:
-        if (state := decode.rules[state, id_]) == BLOCKED:
+        if (state := decode.guards.rules[state, id_]) == BLOCKED:
             raise NazarError("This model is kept from writing that.")
     source = result.source.ids
     longest = min(len(forced) + decode.longest_output(len(source)), limits.MAX_TOKENS)
@@ -76,12 +76,13 @@ def beam_tree(decode: Decoder, source: Tokenized, strategy: Strategy) -> BeamTre
         place: tuple[int, int] | None = leaf
         while place is not None and place not in best_through:
             best_through[place], place = rank, parents[place]
+    pieces = decode.pieces_for(source)
     number = {place: index for index, place in enumerate(parents)}
     branches = [
         Branch(
             place[0],
             None if parent is None else number[parent],
-            decode.pieces[log.found["id"][place]],
+            pieces[log.found["id"][place]],
             float(np.exp(log.found["log_p"][place])),
             best_through[place],
         )

@@ -45,14 +45,15 @@ def while_loop(
     return dict(keras.ops.while_loop(go_on, lambda state: (same_shapes(state),), (first,))[0])
 
 
-def gradient(function: Callable[[Tensor], Tensor], x: Tensor) -> Tensor:
-    """The gradient of the sum of `function(x)`."""
+def value_and_gradient(function: Callable[[Tensor], Tensor], x: Tensor) -> tuple[Tensor, Tensor]:
+    """`function(x)`, and the gradient of its sum."""
     if ON_JAX:
-        return jax.grad(lambda value: function(value).sum())(x)
+        y, back = jax.vjp(function, x)
+        return y, back(keras.ops.ones_like(y))[0]
     with tf.GradientTape(watch_accessed_variables=False) as tape:
         tape.watch(x)
         y = function(x)
-    return tape.gradient(y, x)
+    return y, tape.gradient(y, x)
 
 
 class Compiled:

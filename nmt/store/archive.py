@@ -9,7 +9,7 @@ from pathlib import Path, PureWindowsPath
 from typing import IO
 
 from nmt.errors import NazarError
-from nmt.limits import MAX_UNPACKED
+from nmt.limits import MAX_UNPACKED, check_model_file
 from nmt.store import runs
 from nmt.store.folder import CARD_FILE, SETTINGS_FILE, WEIGHTS_FILE
 from nmt.store.runs import Run, run_path
@@ -62,6 +62,8 @@ def _known_members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
             raise NazarError(f"The zip has a path that leaves its folder: {member.filename}")
         if path.name in members:
             raise NazarError(f"The zip has more than one {path.name}. Zip one run at a time.")
+        if path.name in _MODEL:
+            check_model_file(path.name, member.file_size)
         if path.name in _MODEL + _TO_RESUME:
             members[path.name] = member
     if sum(member.file_size for member in members.values()) > MAX_UNPACKED:

@@ -1,5 +1,6 @@
 """The models that ship with Nazar."""
 
+import math
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from nmt.errors import NazarError
 from nmt.paths import app_path, data_path
 from nmt.store.folder import SETTINGS_FILE, ModelFolder
+from nmt.store.settings import ModelSettings
 
 
 @cache
@@ -14,8 +16,14 @@ def catalogue() -> dict[str, ModelFolder]:
     """Shipped models by name, such as "ar-en/transformer". A task's best on `dev` comes first."""
     root = app_path("assets", "models")
     folders = [ModelFolder(file.parent) for file in root.glob(f"*/*/{SETTINGS_FILE}")]
-    folders.sort(key=lambda f: (f.path.parent.name, -f.settings.scores["dev"]["chrf"]))
+    folders.sort(key=lambda folder: (folder.path.parent.name, _shortfall(folder.settings)))
     return {folder.path.relative_to(root).as_posix(): folder for folder in folders}
+
+
+def _shortfall(settings: ModelSettings) -> float:
+    """Many replies are right, so chrF against one of them cannot rank chatbots."""
+    dev = settings.scores.get("dev", {})
+    return dev.get("perplexity", math.inf) if settings.task == "chat" else -dev.get("chrf", 0)
 
 
 def models_for(task: str) -> list[str]:

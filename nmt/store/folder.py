@@ -10,6 +10,7 @@ import msgspec
 from safetensors import SafetensorError
 
 from nmt.errors import NazarError
+from nmt.limits import check_model_file
 from nmt.paths import app_path, data_path
 from nmt.results.listing import Listing
 from nmt.store.atomic import replacing
@@ -102,6 +103,7 @@ class ModelFolder:
     def read(self, name: str, parse: Callable[[bytes], T]) -> T:
         """One file of the folder, parsed, or an error that names it."""
         try:
+            check_model_file(name, (self.path / name).stat().st_size)
             return parse((self.path / name).read_bytes())
         except (OSError, KeyError, ValueError, RuntimeError, SafetensorError) as error:
             cause = error.strerror if isinstance(error, OSError) else error

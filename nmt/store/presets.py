@@ -16,6 +16,7 @@ from nmt.store.settings import (
     Share,
     SideSettings,
     TransformerSettings,
+    check_carrying,
 )
 from nmt.text.normalise import Normaliser
 
@@ -32,7 +33,7 @@ class TrainingSettings(Settings, frozen=True):
     optimizer: Literal["adam", "rmsprop"] = "adam"
     rate: Annotated[float, Meta(gt=0, le=1)] = 0.002
     warmup: Steps = 500
-    decay: Literal["inverse-sqrt", "none"] = "inverse-sqrt"
+    decay: Literal["inverse-sqrt", "linear", "none"] = "inverse-sqrt"
     smoothing: Share = 0.1
     clip: Amount = 1.0
     weight_decay: Amount = 0.1
@@ -54,6 +55,7 @@ class Preset(Settings, frozen=True):
     correct_spelling: bool = False
 
     def __post_init__(self) -> None:
+        check_carrying(self.source, self.target)
         if self.training.guidance and self.network.attention_shape == (0, 0):
             raise ValueError("guidance needs a network with attention")
         if self.shared_vocabulary and self.source.tokens != self.target.tokens:
@@ -86,6 +88,9 @@ class Preset(Settings, frozen=True):
         return walk(msgspec.to_builtins(self), "")
 
 
+FINE_TUNING = "fine-tuning"  # in place of a preset's name
+
+
 def fine_tuning(base: ModelSettings) -> Preset:
     """A model's own network and sides, with a gentler rate and room for longer sentences."""
     source, target = (replace(s, longest=max(s.longest, 64)) for s in (base.source, base.target))
@@ -93,21 +98,23 @@ def fine_tuning(base: ModelSettings) -> Preset:
     return Preset(base.network, source, target, training, base.task)
 
 
-def check_fits(preset: Preset, base: ModelSettings) -> None:
-    """Fine-tuning may change how a model is trained and how it attends, not its size or tokens."""
+def check_fits(preset: Preset, base: ModelSettings, same_network: bool) -> None:
+    """A model to start from keeps its tokens and, with `same_network`, all of its sizes."""
     own = fine_tuning(base).flattened()
     for name, value in preset.flattened().items():
-        if value != own.get(name) and not is_free_in_fine_tuning(name):
+        kept = same_network or name == "network.width" or not name.startswith("network.")
+        if kept and value != own.get(name) and not is_free_in_fine_tuning(name):
             raise NazarError(f"Fine-tuning keeps the model's {name}, which is {own.get(name)}.")
 
 
 def is_free_in_fine_tuning(name: str) -> bool:
-    free = ("score", "dropout", "longest", "language")
+    free = ("score", "dropout", "longest", "language", "carry")
     return name.startswith("training.") or name.endswith(free)
 
 
 _FOLDED = Normaliser(fold=True, lowercase=True)
 _BARE = replace(_FOLDED, expand_contractions=True, strip_punctuation=True)
+_CHAT = RecurrentSettings(units=256, encoder_layers=1, attention_units=128, dropout=0.05)
 _PIECES = SideSettings(normaliser=_FOLDED), SideSettings(vocabulary=5000)
 _WORDS = (
     SideSettings(tokens="words", normaliser=_FOLDED, vocabulary=30_000),
@@ -168,6 +175,8 @@ PRESETS = {
         TrainingSettings(rate=0.0015),
         task="chat",
     ),
+    "chat-bahdanau": Preset(_CHAT, *_PIECES, task="chat"),
+    "chat-no-attention": Preset(replace(_CHAT, score="final-state"), *_PIECES, task="chat"),
     "classic-bahdanau": Preset(replace(_CLASSIC, cells_before_attention=0), *_WORDS, _BY_SENTENCE),
     "classic-luong": Preset(
         replace(_CLASSIC, cell="lstm", score="dot", readout="tanh"), *_WORDS, _BY_SENTENCE

@@ -120,8 +120,9 @@ class ModelSettings(Settings, frozen=True):
     """The content of a folder's `model.json`.
 
     A "translation" model takes a sentence at a time, the others a text whole. A "chat" model never
-    says a blocked word. `guided_heads` were trained towards word links. `scores` and `lengths`
-    are by test set.
+    says a blocked word. `guided_heads` were trained towards word links: the first to that of the
+    word being written, and a second to that of the word just read. `scores` and `lengths` are by
+    test set.
     """
 
     format: int
@@ -137,5 +138,16 @@ class ModelSettings(Settings, frozen=True):
 
     def __post_init__(self) -> None:
         layers, heads = self.network.attention_shape
-        if layers and not (self.default_head[0] < layers and self.default_head[1] < heads):
-            raise ValueError("default_head names a head that the network does not have")
+        named = (self.default_head, *self.guided_heads) if layers else self.guided_heads
+        if any(layer >= layers or head >= heads for layer, head in named):
+            raise ValueError(
+                "default_head or guided_heads names a head that the network does not have"
+            )
+        check_carrying(self.source, self.target)
+
+
+def check_carrying(source: SideSettings, target: SideSettings) -> None:
+    if target.normaliser.carry != "nothing":
+        raise ValueError("carry is a setting of the source")
+    if source.normaliser.carry != "nothing" and {source.tokens, target.tokens} != {"subwords"}:
+        raise ValueError("carry needs subwords on both sides")

@@ -6,6 +6,8 @@ from functools import lru_cache
 import msgspec
 import regex
 
+from nmt.text.carried import Carry
+
 Span = tuple[int, int]
 
 CLUSTER = regex.compile(r"\X")
@@ -46,12 +48,14 @@ class Normaliser(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     Every normaliser gives NFC, single spaces and no invisible characters. `fold` also merges what
     people type in several ways: compatibility and presentation forms, the alefs and yehs, harakat,
     tatweel, Arabic and Persian digits, and curly quotes. Devanagari keeps all its signs.
+    `carry` is what a source's tokenizer replaces with stand-ins.
     """
 
     fold: bool = False
     lowercase: bool = False
     expand_contractions: bool = False
     strip_punctuation: bool = False
+    carry: Carry = "nothing"
 
     def __call__(self, text: str) -> str:
         words = (_word(self, word)[0] for word in SPACED.findall(text))

@@ -13,7 +13,8 @@ import msgspec
 import regex
 import sentencepiece
 
-from nmt.text.normalise import Normaliser
+from nmt.text.carried import MARKS, Carried, in_source, in_target
+from nmt.text.normalise import Normaliser, Span
 from nmt.text.tokens import END, PAD, SPECIAL_PIECES, START, UNKNOWN, Token, Tokenized
 
 
@@ -44,26 +45,36 @@ class Tokenizer(ABC):
     def __len__(self) -> int:
         return len(self.spellings)
 
-    def encode(self, text: str) -> Tokenized:
-        """The tokens of `text`, then the end marker."""
+    def encode(self, text: str, source: Tokenized | None = None) -> Tokenized:
+        """The tokens of `text`, then the end marker. For a translation, give its `source`."""
         normalised, spans = self.normaliser.with_spans(text)
+        own = in_source(text, self.normaliser.carry)
+        if carried := in_target(text, source.carried) if source else own:
+            normalised, spans = _with_stand_ins(normalised, spans, carried)
         spans.append((len(text), len(text)))
         tokens = [
             Token(id_, spans[start][0], spans[end - 1][1] if end > start else spans[start][0])
             for id_, start, end in self._split(normalised)
         ]
-        return Tokenized(text, (*tokens, Token(END, len(text), len(text))))
+        return Tokenized(text, (*tokens, Token(END, len(text), len(text))), carried)
 
     def ids(self, text: str) -> list[int]:
         """The ids that `encode` gives, without the cost of spans."""
+        if in_source(text, self.normaliser.carry):
+            return self.encode(text).ids
         return [id_ for id_, _, _ in self._split(self.normaliser(text))] + [END]
 
-    def decode(self, ids: Sequence[int]) -> Tokenized:
+    def decode(self, ids: Sequence[int], source: Tokenized | None = None) -> Tokenized:
         """The text that `ids` spell. Bytes that form no character spell nothing."""
+        waiting = list(source.carried) if source else []
         decoder = codecs.getincrementaldecoder("utf-8")("ignore")
         text, tokens = "", []
         for id_ in ids:
-            piece = self._attach(text, decoder.decode(self.spellings[id_]))
+            piece = decoder.decode(self.spellings[id_])
+            if piece and piece in MARKS:
+                place = next((i for i, item in enumerate(waiting) if item.mark == piece), None)
+                piece = "" if place is None else waiting.pop(place).text
+            piece = self._attach(text, piece)
             text += piece
             shown = piece if self.shows_spaces else piece.lstrip()
             tokens.append(Token(id_, len(text) - len(shown), len(text)))
@@ -75,6 +86,29 @@ class Tokenizer(ABC):
     def _attach(self, text: str, piece: str) -> str:
         """`piece` with the spacing that it takes after `text`."""
         return piece if text[-1:].strip() else piece.lstrip()
+
+
+def pair_ids(source: Tokenizer, target: Tokenizer, pair: Sequence[str]) -> list[list[int]]:
+    """Both sides' ids, with the same stand-ins on each."""
+    if not in_source(pair[0], source.normaliser.carry):
+        return [source.ids(pair[0]), target.ids(pair[1])]
+    first = source.encode(pair[0])
+    return [first.ids, target.encode(pair[1], first).ids]
+
+
+def _with_stand_ins(
+    normalised: str, spans: list[Span], carried: Sequence[Carried]
+) -> tuple[str, list[Span]]:
+    owners = {place: item for item in carried for place in range(item.start, item.end)}
+    letters: list[str] = []
+    kept: list[Span] = []
+    for letter, span in zip(normalised, spans, strict=True):
+        if item := owners.get(span[0]) or owners.get(span[1] - 1):
+            letter, span = item.mark, (item.start, item.end)
+        if not (item and kept[-1:] == [span]):
+            letters.append(letter)
+            kept.append(span)
+    return "".join(letters), kept
 
 
 class SubwordTokenizer(Tokenizer):

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from nmt.text.carried import Carried
+
 PAD, UNKNOWN, START, END = range(4)
 SPECIAL_PIECES = ("<pad>", "<unk>", "<s>", "</s>")
 
@@ -20,10 +22,11 @@ class Token(NamedTuple):
 
 @dataclass(frozen=True)
 class Tokenized:
-    """A text and its tokens, in logical order."""
+    """A text and its tokens, in logical order. What is `carried` has a stand-in among them."""
 
     text: str
     tokens: tuple[Token, ...]
+    carried: tuple[Carried, ...] = ()
 
     @property
     def ids(self) -> list[int]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from nmt.corpora.readers import Pair
 from nmt.store.presets import TrainingSettings
-from nmt.text.tokenizers import Tokenizer
+from nmt.text.tokenizers import Tokenizer, pair_ids
 from nmt.text.tokens import END
 from nmt.training.guidance import word_labels
 
@@ -64,10 +64,11 @@ class Examples:
             self.columns |= {"source_words": Rows(0), "target_words": Rows(0)}
         for (a, b), line in zip(pairs, links or repeat(""), strict=False):
             if links is None:
-                rows = [source.ids(a), target.ids(b)]
+                rows = pair_ids(source, target, (a, b))
             else:
-                sides = source.encode(a), target.encode(b)
-                rows = [sides[0].ids, sides[1].ids, *word_labels(*sides, line)]
+                first = source.encode(a)
+                second = target.encode(b, first)
+                rows = [first.ids, second.ids, *word_labels(first, second, line)]
             for column, row in zip(self.columns.values(), rows, strict=True):
                 column.append(row)
         self.lengths = {side: self.columns[side].lengths() for side in ("source", "target")}

@@ -14,6 +14,7 @@ from nmt.networks.base import Network, logits, shifted
 from nmt.store.presets import TrainingSettings
 from nmt.text.tokens import PAD
 from nmt.training.batches import Batch
+from nmt.training.guidance import UNLINKED
 
 
 def teacher_forced(
@@ -25,25 +26,27 @@ def teacher_forced(
 
 
 class Schedule(keras.optimizers.schedules.LearningRateSchedule):
-    """A linear warm-up. Neither decay depends on the last step, so a run can be given more."""
+    """A linear warm-up, then the decay. The linear one reaches 0 after `steps`."""
 
-    def __init__(self, settings: TrainingSettings) -> None:
-        self.settings = settings
+    def __init__(self, settings: TrainingSettings, steps: int) -> None:
+        self.settings, self.steps = settings, steps
 
     def __call__(self, step: Tensor) -> Tensor:
-        progress = (ops.cast(step, "float32") + 1) / max(self.settings.warmup, 1)
-        after = ops.rsqrt(progress) if self.settings.decay == "inverse-sqrt" else 1.0
+        step = ops.cast(step, "float32")
+        progress = (step + 1) / max(self.settings.warmup, 1)
+        decays = {"inverse-sqrt": ops.rsqrt(progress), "linear": 1 - step / self.steps, "none": 1.0}
+        after = decays[self.settings.decay]
         return self.settings.rate * ops.minimum(progress, after)
 
 
 class Learner(keras.Model):
-    def __init__(self, network: Network, settings: TrainingSettings, xla: bool) -> None:
+    def __init__(self, network: Network, settings: TrainingSettings, steps: int, xla: bool) -> None:
         super().__init__()
         self.network, self.settings = network, settings
         self.nll = keras.metrics.Mean(name="nll")
         self.built = True
         options = {
-            "learning_rate": Schedule(settings),
+            "learning_rate": Schedule(settings, steps),
             "global_clipnorm": settings.clip or None,
             "weight_decay": settings.weight_decay or None,
         }
@@ -126,9 +129,20 @@ class Learner(keras.Model):
 
 
 def _misalignment(attention: Tensor, batch: Tensors) -> Tensor:
-    """[B, T]: -log of the weight that the last layer's first head puts on the linked word."""
-    linked = batch["target_words"]
-    wanted = ops.cast(ops.equal(linked[:, :, None], batch["source_words"][:, None, :]), "float32")
-    return -ops.log(ops.sum(attention[:, -1, 0] * wanted, -1) + 1e-6) * ops.cast(
-        linked > 0, "float32"
-    )
+    """[B, T]: -log of the weight that the last layer's guided heads put on the linked word.
+
+    The first head is guided for the token being written. The second is guided for the token just
+    read, which it knows, and to the end marker if that has no link.
+    """
+
+    def loss(head: int, linked: Tensor, guided: Tensor) -> Tensor:
+        wanted = ops.equal(linked[:, :, None], batch["source_words"][:, None, :])
+        weight = ops.sum(attention[:, -1, head] * ops.cast(wanted, "float32"), -1)
+        return -ops.log(weight + 1e-6) * ops.cast(guided, "float32")
+
+    written = batch["target_words"]
+    first = loss(0, written, written > UNLINKED)
+    if attention.shape[2] == 1:
+        return first
+    read = ops.pad(written[:, :-1], ((0, 0), (1, 0)))
+    return first + loss(1, read, read > 0)

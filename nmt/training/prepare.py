@@ -15,7 +15,13 @@ from nmt.corpora.readers import Pair
 from nmt.corpora.split import fingerprint, held_out
 from nmt.corpora.survey import describe_dropped
 from nmt.corpora.vectors import read_vectors, vector_width
-from nmt.corpora.vocabulary import Tokenizers, corrected_pairs, learn_tokenizers, misfit
+from nmt.corpora.vocabulary import (
+    Tokenizers,
+    base_tokenizers,
+    corrected_pairs,
+    learn_tokenizers,
+    misfit,
+)
 from nmt.errors import NazarError
 from nmt.limits import check_sentence
 from nmt.store import runs
@@ -28,7 +34,8 @@ from nmt.store.sizes import size_of
 from nmt.store.weights import pack
 from nmt.text.scripts import word_counts
 from nmt.text.sentences import split_sentences
-from nmt.training.guidance import write_links
+from nmt.text.tokenizers import pair_ids
+from nmt.training.guidance import word_links
 
 Watch = Callable[[Iterable[Pair]], Iterator[Pair]]
 
@@ -57,7 +64,7 @@ def prepare(run: Run, watch: Watch) -> None:
         )
     if inputs.base:
         base = find(inputs.base)
-        tokenizers = base.source, base.target
+        tokenizers = base_tokenizers(base, preset)
         run.write(runs.BASE_FILE, pack(base.weights(), int8=False))
     else:
         tokenizers = learn_tokenizers(training_part, count, preset)
@@ -71,14 +78,16 @@ def prepare(run: Run, watch: Watch) -> None:
         tables = {name: read_vectors(inputs.vectors, tokenizer) for name, tokenizer in sides}
         run.write(runs.VECTORS_FILE, pack(tables, int8=False))
     if preset.training.guidance:
-        write_links(run)
+        run.write(runs.LINKS_FILE, word_links(lambda: run.pairs(runs.TRAIN_FILE)).encode())
 
     sample = list(islice(run.pairs(runs.TRAIN_FILE), 1000))
     source, target = (
         _described(side, [pair[i] for pair in sample], longest[i])
         for i, side in enumerate((preset.source, preset.target))
     )
-    last_layer = max(preset.network.attention_shape[0] - 1, 0)
+    layers, heads = preset.network.attention_shape
+    last_layer = max(layers - 1, 0)
+    taught = [(last_layer, head) for head in range(min(heads, 2)) if preset.training.guidance]
     settings = ModelSettings(
         FORMAT,
         preset.network,
@@ -86,15 +95,16 @@ def prepare(run: Run, watch: Watch) -> None:
         target,
         task="sequence" if inputs.corpus.generated else preset.task,
         default_head=(last_layer, 0),
-        guided_heads=((last_layer, 0),) if preset.training.guidance else (),
+        guided_heads=tuple(taught),
     )
     if inputs.base:  # what the base was taught still holds
-        guided = base.settings.guided_heads if preset.network.attention_shape != (0, 0) else ()
+        alike = preset.network.attention_shape == base.settings.network.attention_shape
+        guided = base.settings.guided_heads if alike else ()
         settings = replace(
             settings,
             source=replace(source, longest=max(source.longest, base.settings.source.longest)),
             target=replace(target, longest=max(target.longest, base.settings.target.longest)),
-            guided_heads=tuple({*settings.guided_heads, *guided}),
+            guided_heads=tuple(sorted({*taught, *guided})),
         )
     watched = recipe.watched or _typical(run.pairs(runs.VALIDATION_FILE))
     if settings.task == "translation":
@@ -130,9 +140,9 @@ def _write_parts(
         replacing(run.path / runs.VALIDATION_FILE) as held,
     ):
         for source, target in pairs:
-            ids = tokenizers[0].ids(source), tokenizers[1].ids(target)
+            ids = pair_ids(*tokenizers, (source, target))
             lengths = [len(side) - 1 for side in ids]
-            if reason := misfit(lengths[0], lengths[1], preset):
+            if reason := misfit((source, target), lengths[0], lengths[1], preset):
                 dropped[reason] += 1
                 continue
             part = int(fingerprint(source) in validation)
@@ -164,9 +174,10 @@ def _typical(pairs: Iterable[Pair]) -> str:
 
 def _card(recipe: Recipe, settings: ModelSettings) -> str:
     start = f"the weights of `{recipe.fine_tunes}`" if recipe.fine_tunes else "new weights"
-    guided = "The last layer's first head was" if settings.guided_heads else "No head was"
+    heads = [f"layer {layer + 1}, head {head + 1}" for layer, head in settings.guided_heads]
+    guided = " and ".join(heads) or "no head"
     return (
         f"Trained by Nazar from {start} with the preset `{recipe.preset_name}`, on "
-        f"{recipe.pairs:,} pairs of `{recipe.corpus}`. {guided} guided towards word alignments. "
+        f"{recipe.pairs:,} pairs of `{recipe.corpus}`. Guided towards word alignments: {guided}. "
         "The corpus's licence applies to it.\n"
     )

@@ -54,7 +54,7 @@ class Trainer:
             self.examples = Examples(pairs, run.source, run.target, settings, links, device.xla)
         self.steps = settings.epochs * self.examples.steps_per_epoch
         self.evaluator = Evaluator(run)
-        self.learner = Learner(self._network(), settings, device.xla)
+        self.learner = Learner(self._network(), settings, self.steps, device.xla)
 
         self.step, self.earlier_seconds = 0, 0.0
         if (run.path / runs.CHECKPOINT_FILE).is_file():
@@ -109,7 +109,7 @@ class Trainer:
             # Else a deep stack saturates its cells to say the common words, and long stays there.
             counts = self.examples.columns["target"].counts(len(run.target)) + 1
             weights["words.bias"] = np.log(counts / counts.sum()).astype(np.float32)
-        if (run.path / runs.BASE_FILE).is_file():  # with another score, some weights are new
+        if (run.path / runs.BASE_FILE).is_file():  # in another network, some weights are new
             base = run.read(runs.BASE_FILE, unpack).items()
             weights |= {n: w for n, w in base if n in weights and w.shape == weights[n].shape}
         if (run.path / runs.VECTORS_FILE).is_file():

@@ -5,6 +5,7 @@ import uuid
 from collections import deque
 from collections.abc import Mapping
 from concurrent.futures import CancelledError
+from functools import cache
 from typing import Any
 
 import streamlit as st
@@ -30,7 +31,7 @@ def ask(model: Listing, call: str, **arguments: Any) -> Any:
     if call == "sentences" and usual and not WORKER.has_loaded(model.address):
         recorded = opening(model, arguments["text"])
         if recorded:
-            threading.Timer(HEAD_START_SECONDS, WORKER.warm, (model.address, model.version)).start()
+            _warm_soon(model.address, model.version)
             return [recorded]
     answers = st.session_state.setdefault("answers", deque(maxlen=KEPT_ANSWERS))
     kept = next((each for each in answers if each[0] == request), None)
@@ -38,6 +39,11 @@ def ask(model: Listing, call: str, **arguments: Any) -> Any:
         answers.remove(kept)
     answers.append(kept or (request, send(request)))
     return answers[-1][1]
+
+
+@cache
+def _warm_soon(address: str, version: int) -> None:
+    threading.Timer(HEAD_START_SECONDS, WORKER.warm, (address, version)).start()
 
 
 def send(request: Request) -> Any:

@@ -10,7 +10,8 @@ from nmt.ui import browser
 
 def snapshot(run: Run, point: Point, reserved: float) -> None:
     settings = run.settings
-    source, target = run.source.encode(run.recipe().watched), run.target.decode(point.output)
+    source = run.source.encode(run.recipe().watched)
+    target = run.target.decode(point.output, source)
     unit = "pieces" if settings.target.tokens == "characters" else "words"
     axes = Axis.of(source, unit), Axis.of(target, unit)
     languages = settings.source.language, settings.target.language

@@ -11,7 +11,7 @@ from nmt.corpora.vectors import vector_width
 from nmt.processes.jobs import launch, training_device
 from nmt.store.catalogue import catalogue, find
 from nmt.store.devices import Device
-from nmt.store.presets import PRESETS, Preset, fine_tuning
+from nmt.store.presets import FINE_TUNING, PRESETS, Preset, fine_tuning
 from nmt.store.runs import run_path
 from nmt.store.sizes import size_of
 from nmt.ui.chrome import duration, explained, say
@@ -30,7 +30,7 @@ def new_run(home: Path) -> None:
     with right:
         choice, preset, vectors = _choose_preset()
         base = "" if choice in PRESETS else choice
-        preset_name = "fine-tuning" if base else choice
+        preset_name = FINE_TUNING if base else choice
         names = (f"{preset_name}-{n}" for n in count(1))
         free = next(name for name in names if not run_path(name, home).exists())
         with st.container(horizontal=True):

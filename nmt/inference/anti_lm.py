@@ -1,0 +1,44 @@
+"""A chatbot's likeliest reply fits any message, so the search favours words that fit this one.
+
+This is the anti-language-model term of Li et al. (2016). The language model is the chatbot itself,
+answering an empty message.
+"""
+
+import math
+
+from keras import ops
+
+from nmt.networks.backend import Tensor, Tensors
+from nmt.networks.base import Network, logits
+from nmt.text.tokens import END, PAD
+
+# Tuned on the chat dev set.
+WEIGHT = 0.9
+FIRST_TOKENS = 5  # later, the term would only spoil the grammar
+PLAUSIBLE = 0.3  # of the best candidate's probability
+
+
+class AntiLm:
+    """Decodes beside the search, for one call of it. `state` is reordered with the hypotheses."""
+
+    def __init__(self, network: Network, inputs: Tensors, sentence: Tensor, steps: Tensor) -> None:
+        self._network, self._inputs = network, inputs
+        memory, _ = network.encode(ops.array([[END, PAD]], "int32"))
+        self._memory = {name: ops.take(value, 0 * sentence, 0) for name, value in memory.items()}
+        self.state = _renamed(network.start(self._memory, steps))
+
+    def step(self, now: Tensors) -> tuple[Tensor, Tensors]:
+        """Log probabilities [R, V] of the next token, and the next state."""
+        own = {name.removeprefix("anti."): now[name] for name in self.state}
+        features, moved, _ = self._network.step(self._memory, own, now["token"], now["position"])
+        return ops.log_softmax(logits(features, self._inputs)), _renamed(moved)
+
+
+def bonus(top: Tensor, anyway: Tensor, position: Tensor) -> Tensor:
+    """For candidates [R, C] with these log probabilities after the message and after none."""
+    plausible = top > ops.max(top, 1, keepdims=True) + math.log(PLAUSIBLE)
+    return ops.where(ops.logical_and(plausible, position < FIRST_TOKENS), -WEIGHT * anyway, 0.0)
+
+
+def _renamed(state: Tensors) -> Tensors:
+    return {f"anti.{name}": value for name, value in state.items()}

@@ -1,0 +1,100 @@
+"""Numbers and Latin names, through stand-ins; and what else the search guards against."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from tiny import PAIRS, new_run, random_model
+
+import nmt
+from nmt.inference.translator import Strategy
+from nmt.results.view import Axis
+from nmt.store.presets import PRESETS
+from nmt.text.carried import MARKS, in_source
+from nmt.text.normalise import Normaliser
+from nmt.text.tokenizers import SubwordTokenizer
+from nmt.text.tokens import END
+from nmt.training.prepare import prepare
+
+CARRYING = PRESETS["bahdanau"].changed({"source.normaliser.carry": "numbers-and-latin"})
+SOURCE = SubwordTokenizer.learn((a for a, _ in PAIRS), CARRYING.source.normaliser, 330)
+TARGET = SubwordTokenizer.learn((b for _, b in PAIRS), Normaliser(), 330)
+
+
+@pytest.mark.parametrize(
+    ("text", "items"),
+    [
+        ("اشتريت iPhone 15 Pro أمس", ["iPhone 15 Pro"]),
+        ("دفعت ١٬٢٥٠٫٥ في 3:30.", ["1,250.5", "3:30"]),
+        ("بـWhatsApp و O'Brien، وSão Paulo.", ["WhatsApp", "O'Brien", "São Paulo"]),
+        ("شبكة 5G و C++ على a.b@c.org", ["5G", "C++", "a.b@c.org"]),
+        ("Tom, Ann", ["Tom", "Ann"]),
+    ],
+)
+def test_what_is_carried(text, items):
+    assert [item.text for item in in_source(text, "numbers-and-latin")] == items
+
+
+def test_a_translation_shares_its_sources_stand_ins_in_any_order():
+    source = SOURCE.encode("١ ثم 15 ثم Zoom ثم 5 ثم 150")
+    text = "150, Zoom's 5, 1 and 15, not 51"
+    target = TARGET.encode(text, source)
+    assert [item.text for item in target.carried] == ["150", "Zoom", "5", "1", "15"]
+    assert "Zoom" not in TARGET.decode(target.ids).text
+    # The fourth number has the first one's stand-in, and those two come back in the source's order.
+    assert TARGET.decode(target.ids, source).text == "1, Zoom's 5, 150 and 15, not 51"
+    assert SOURCE.ids("٧ ثم 2 ثم x ثم 3 ثم 4") == source.ids
+
+
+@given(st.text("ab 1٢é.,\u0301\u064e\u200f\x01ب²", max_size=14) | st.text(max_size=14))
+def test_any_text_has_one_stand_in_for_each_item_and_spans_inside_it(text):
+    side = SOURCE.encode(text)
+    spelled = b"".join(SOURCE.spellings[id_] for id_ in side.ids).decode()
+    assert [mark for mark in spelled if mark in MARKS] == [item.mark for item in side.carried]
+    assert all(0 <= token.start <= token.end <= len(text) for token in side.tokens)
+    assert sorted(t for group in Axis.of(side, "pieces", end=True).tokens for t in group)[-1] == (
+        len(side.tokens) - 1
+    )
+
+
+def test_a_pair_whose_target_lacks_a_number_is_dropped_and_counted(tmp_path):
+    pairs = [*PAIRS, ("عندي 3 كتب", "I have three books"), ("عندي ٤ كتب", "I have 4 books")]
+    run = new_run(tmp_path, CARRYING, pairs=pairs)
+    prepare(run, iter)
+    assert run.recipe().dropped == {"the target lacks a number or a name of the source": 1}
+    with pytest.raises(nmt.NazarError, match="carry needs subwords"):
+        CARRYING.changed({"target.tokens": "words"})
+
+
+@pytest.fixture(scope="module")
+def stubborn():
+    """A model that likes the same few tokens best at every step, in the order given."""
+    model = random_model(CARRYING.changed({"network.readout": "linear"}))
+
+    def liking(*ids):
+        bias = np.zeros(len(model.target), np.float32)
+        bias[list(ids)] = np.linspace(90, 30, len(ids))
+        model.import_weights(model.network.export_weights() | {"words.bias": bias})
+        return model
+
+    return liking
+
+
+@pytest.mark.parametrize("beam", [1, 3])
+def test_a_stand_in_is_written_no_more_often_than_it_was_read(stubborn, beam):
+    marks = [TARGET.spellings.index(mark.encode()) for mark in MARKS]
+    model = stubborn(marks[1], marks[3], marks[0], END)
+    result = model.translate("البيت Zoom 15", beam=beam)
+    assert sorted(result.target.ids) == sorted([marks[3], marks[0], END])
+    assert result.text in ("Zoom15", "15Zoom")
+    assert all(other.text.isprintable() for row in result.runners_up for other in row)
+
+
+def test_no_output_is_empty_or_loops_unless_its_source_does(stubborn):
+    house = TARGET.spellings.index(b"x")
+    assert stubborn(END, house).translate("البيت").text == "x"
+    model = stubborn(house, END)
+    once, often = model.translate(["البيت", "البيت " * 30])
+    assert once.finished and len(once.text) <= 14 < len(often.text)
+    forced = model._decode([model.source.encode("البيت")], Strategy(), [TARGET.encode("x" * 40)])
+    assert forced[0].text == "x" * 40 and forced[0].finished
