@@ -1,0 +1,1 @@
+"""How the shipped models are trained and measured: `python -m recipes --help`."""

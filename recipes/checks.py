@@ -1,0 +1,116 @@
+"""What BLEU and chrF leave out: text as people type it, alignment, and dull replies."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import regex
+import sacrebleu
+
+from nmt.corpora.readers import Pair
+from nmt.inference.translator import Translator
+from nmt.results import alignment
+from nmt.training.guidance import word_links
+from recipes import corpora, typed
+from recipes.mixtures import BARE_ARABIC, DULL, FINAL_PUNCTUATION
+
+Figures = Iterator[tuple[str, float]]
+
+# A phrase three times in a row.
+LOOP = regex.compile(r"(?<!\S)(\S+(?: \S+){0,7}?)(?:,? \1){2,}(?!\w)", regex.IGNORECASE)
+_NO_HAMZA = str.maketrans("أإآ", "ااا") | BARE_ARABIC
+HABITS: dict[str, Callable[[str], str]] = {
+    "no final punctuation": lambda text: FINAL_PUNCTUATION.sub("", text),
+    "lower case": str.lower,
+    "capitals": str.upper,
+    "no hamza, and ه for ة": lambda text: text.translate(_NO_HAMZA),
+    "no harakat": lambda text: regex.sub(r"[\u064b-\u0652]", "", text),
+    "harakat throughout": lambda text: regex.sub(r"[ب-ي]", "\\g<0>\u064e", text),
+}
+
+
+def typing(model: Translator, pairs: Sequence[Pair]) -> Figures:
+    """The chrF that each habit costs."""
+    sources, references = zip(*pairs, strict=True)
+
+    def chrf(texts: Sequence[str]) -> float:
+        outputs = [result.text for result in model.translate(texts)]
+        return float(sacrebleu.corpus_chrf(outputs, [references]).score)
+
+    clean = chrf(sources)
+    for habit, change in HABITS.items():
+        if (changed := tuple(map(change, sources))) != sources:
+            yield f"chrF lost with {habit}", clean - chrf(changed)
+
+
+def carrying(model: Translator, count: int = 200) -> Figures:
+    cases = typed.with_names_and_numbers(model.listing.languages[0], count, Random(0))
+    results = model.translate([text for text, _ in cases])
+    whole = [
+        all(regex.search(rf"(?<!\w){regex.escape(item)}(?![a-z\d])", result.text) for item in items)
+        for result, (_, items) in zip(results, cases, strict=True)
+    ]
+    yield "% of sentences whose numbers and names come through", 100 * float(np.mean(whole))
+
+
+def failures(model: Translator, pairs: Sequence[Pair]) -> Figures:
+    results = model.translate([source for source, _ in pairs])
+    yield "outputs", len(results)
+    yield "empty", sum(not result.text for result in results)
+    yield "cut off at the length limit", sum(not result.finished for result in results)
+    yield (
+        "loops",
+        sum(bool(LOOP.search(r.text)) and not LOOP.search(r.source.text) for r in results),
+    )
+
+
+def aligning(model: Translator, folder: Path) -> Figures:
+    pairs, gold = corpora.gold_alignments(folder)
+    results = model.score_pairs(pairs)
+    yield "AER of nmt align", alignment.error_rate(map(alignment.links, results), gold)
+    layers, heads = model.listing.attention_shape
+    for head in np.ndindex(layers, heads):
+        found = (alignment.heaviest(result, *head) for result in results)
+        kind = "guided" if head in model.listing.guided_heads else "unguided"
+        yield f"AER of the heatmap {head}, {kind}", alignment.error_rate(found, gold)
+
+
+def eflomal(folder: Path) -> Figures:
+    """It learns without links, from the training files and the gold file's sentences."""
+    pairs, gold = corpora.gold_alignments(folder)
+    pairs += [
+        pair for name in corpora.names(folder, "train") for pair in corpora.read(folder, name)
+    ]
+    found = map(corpora.parse_links, word_links(lambda: pairs).splitlines()[: len(gold)])
+    yield "AER of eflomal, forward", alignment.error_rate(found, gold)
+
+
+def chatting(model: Translator, pairs: Sequence[Pair]) -> Figures:
+    prompts = [prompt for prompt, _ in pairs]
+    results = model.translate(prompts)
+    replies = [result.text for result in results]
+    yield '% like "I don\'t know"', 100 * float(np.mean([bool(DULL.search(r)) for r in replies]))
+    reply, count = Counter(replies).most_common(1)[0]
+    yield f'% that are the commonest, "{reply}"', 100 * count / len(replies)
+    others = Random(0).sample(prompts, len(prompts))
+    own, shuffled = (
+        np.log([r.confidence for r in model.score_pairs(list(zip(asked, replies, strict=True)))])
+        for asked in (prompts, others)
+    )
+    yield "perplexity of the replies after their own prompts", float(np.exp(-own.mean()))
+    yield "perplexity after shuffled prompts", float(np.exp(-shuffled.mean()))
+    yield "% likelier after their own", 100 * float(np.mean(own > shuffled))
+
+
+def check(model: Translator, folder: Path) -> Figures:
+    tests = [pair for name in corpora.names(folder, "test") for pair in corpora.read(folder, name)]
+    yield from failures(model, tests)
+    if model.listing.task == "chat":
+        yield from chatting(model, tests)
+        return
+    yield from typing(model, corpora.read(folder, "test-tatoeba"))
+    yield from carrying(model)
+    if model.listing.attends:
+        yield from aligning(model, folder)

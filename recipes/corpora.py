@@ -1,0 +1,26 @@
+"""The files of a task: `dev`, `test-*` and `train-*`, as TASK/NAME.tsv.xz under one folder."""
+
+import lzma
+from pathlib import Path
+
+from nmt.corpora.readers import Pair
+from nmt.results.alignment import Link
+
+
+def read(folder: Path, name: str) -> list[Pair]:
+    with lzma.open(folder / f"{name}.tsv.xz", "rt", encoding="utf-8", newline="\n") as file:
+        return [(row[0], row[1]) for row in (line.rstrip("\n").split("\t") for line in file)]
+
+
+def names(folder: Path, part: str) -> list[str]:
+    return sorted(path.name.removesuffix(".tsv.xz") for path in folder.glob(f"{part}-*.tsv.xz"))
+
+
+def gold_alignments(folder: Path) -> tuple[list[Pair], list[list[Link]]]:
+    lines = (folder / "gold-alignments.tsv").read_text("utf-8").splitlines()
+    rows = [line.split("\t") for line in lines]
+    return [(row[0], row[1]) for row in rows], [parse_links(row[2]) for row in rows]
+
+
+def parse_links(line: str) -> list[Link]:
+    return [(int(i), int(j)) for i, j in (link.split("-") for link in line.split())]

@@ -1,0 +1,42 @@
+"""From a finished run to a folder under `assets/models`, with its scores. The card stays."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+import nmt
+from nmt.paths import app_path
+from nmt.results import alignment
+from nmt.store.folder import CARD_FILE, SETTINGS_FILE, ModelFolder
+from recipes import corpora
+
+BEAM = 4
+
+
+def ship(name: str, folder: Path, run: Path) -> None:
+    trained, shipped = ModelFolder(run), ModelFolder(app_path("assets", "models", name))
+    chat = trained.settings.task == "chat"
+    languages = ("en", "en") if chat else folder.name.split("-")
+    settings = replace(
+        trained.settings,
+        source=replace(trained.settings.source, language=languages[0]),
+        target=replace(trained.settings.target, language=languages[1]),
+        beam=1 if chat else BEAM,
+    )
+    shipped.path.mkdir(exist_ok=True)
+    card = (shipped if (shipped.path / CARD_FILE).is_file() else trained).card()
+    shipped.write_description(settings, trained.source, trained.target, card)
+    shipped.write_weights(trained.weights(), int8=True)
+
+    model = nmt.load(shipped.path)
+    tests = sorted(corpora.names(folder, "test"), key=lambda test: test != "test-tatoeba")
+    reports = {test: model.evaluate(corpora.read(folder, test)) for test in ("dev", *tests)}
+    scores = {test: report.scores for test, report in reports.items()}
+    if model.listing.attends and not chat:
+        pairs, gold = corpora.gold_alignments(folder)
+        found = map(alignment.links, model.score_pairs(pairs))
+        scores["gold-alignments"] = {"aer": round(alignment.error_rate(found, gold), 3)}
+    lengths = {test: reports[test].lengths for test in tests}
+    shipped.write_json(SETTINGS_FILE, replace(settings, scores=scores, lengths=lengths))
+    for test, figures in scores.items():
+        print(name, test, figures)
