@@ -1,5 +1,6 @@
 """What the parts of a benchmark run share."""
 
+import os
 import random
 import shutil
 from dataclasses import dataclass
@@ -24,7 +25,7 @@ class Setting:
     scratch: Path
 
     def python(self, environment: str) -> str:
-        return str(self.peers / environment / "bin" / "python")
+        return str(self.peers / environment / ("Scripts" if os.name == "nt" else "bin") / "python")
 
     def sentences(self, side: int = 1) -> list[str]:
         """Single sentences, none twice, in a fixed random order."""
@@ -46,7 +47,9 @@ class Setting:
         model, folder = find(MODEL), self.scratch / "handed"
         shutil.copytree(model.path, folder)
         np.savez(folder / "weights.npz", allow_pickle=False, **model.weights())
-        texts = list(map(model.source.normaliser, self.sentences()))
+        # The peers have no stand-ins.
+        plain = (text for text in self.sentences() if not model.source.encode(text).carried)
+        texts = list(map(model.source.normaliser, plain))
         single = [text for text in texts[2000:] if 14 <= len(model.source.ids(text)) <= 18]
         for name, lines in {"single": single[:150], "many": texts[:2000]}.items():
             (folder / f"{name}.txt").write_text("\n".join(lines) + "\n", "utf-8")

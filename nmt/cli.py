@@ -5,7 +5,8 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 
-from nmt.commands.export import evaluate, export
+from nmt.commands.evaluate import evaluate
+from nmt.commands.export import export
 from nmt.commands.training import presets, train
 from nmt.commands.use import align, app, models, translate
 from nmt.errors import NazarError

@@ -21,7 +21,7 @@ _ARABIC = {
     "target.longest": 41,
 }
 _HINDI = _ARABIC | {"source.normaliser.carry": "numbers"}
-_CHAT = {"source.longest": 27, "target.longest": 17}
+_CHAT: dict[str, object] = {"source.longest": 27, "target.longest": 17}
 _RECURRENT = {"training.rate": 0.001, "network.dropout": 0.2}
 _GUIDED = {"training.rate": 0.001, "training.guidance": 0.3}
 _NEW = {"training.rate": 0.003, "training.warmup": 200}

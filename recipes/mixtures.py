@@ -88,18 +88,24 @@ def _weighted(
 def _joined(pairs: list[Pair], conjunctions: Pair, chance: Random) -> list[Pair]:
     """Two or three statements as one, so that a sentence has several stand-ins."""
     short = [p for p in pairs if len(p[0].split()) <= 7 and p[0].endswith(".") and p[1][-1] in ".।"]
+    common = {word for _, target in pairs for word in regex.findall(r"\b\p{Ll}{2,}", target)} | {
+        "a"
+    }
+
+    def continued(text: str) -> str:
+        return regex.sub(r"^\w+", lambda m: m[0].lower() if m[0].lower() in common else m[0], text)
+
+    def join(parts: list[str], conjunction: str) -> str:
+        first, *rest = [*(part[:-1] for part in parts[:-1]), parts[-1]]
+        return conjunction.join([first, *map(continued, rest)])
+
     joined = []
     for _ in range(len(short) // 2):
-        *first, last = chance.sample(short, chance.choice((2, 2, 3)))
-        source, target = (
-            conjunctions[i].join([*(pair[i][:-1] for pair in first), last[i]]) for i in (0, 1)
+        sources, targets = map(
+            list, zip(*chance.sample(short, chance.choice((2, 2, 3))), strict=True)
         )
-        joined.append((source, regex.sub(r"(?<= and )(?!I\b)\p{Lu}(?=\w{0,4}\b)", _lower, target)))
+        joined.append((join(sources, conjunctions[0]), join(targets, conjunctions[1])))
     return joined
-
-
-def _lower(match: regex.Match[str]) -> str:
-    return match[0].lower()
 
 
 def _as_typed(source: str, chance: Random) -> str:

@@ -48,7 +48,10 @@ def swapped(pairs: Sequence[Pair], english: int, latin: bool, chance: Random) ->
 
 
 def _made_up(chance: Random) -> str:
-    return "".join(chance.choices("bdklmnrstvzaeiou", k=7)).title()
+    """A name, or a product with its number."""
+    first, last = ("".join(chance.choices("bdklmnrstvzaeiou", k=7)).title() for _ in range(2))
+    forms = [first, f"{first} {chance.randrange(99)}", f"{first} {chance.randrange(99)} {last}"]
+    return chance.choices(forms, (16, 3, 1))[0]
 
 
 def _counterparts(sides: Sequence[Pair], wanted: set[str]) -> dict[str, set[str]]:

@@ -24,7 +24,9 @@ TARGET = SubwordTokenizer.learn((b for _, b in PAIRS), Normaliser(), 330)
 @pytest.mark.parametrize(
     ("text", "items"),
     [
-        ("اشتريت iPhone 15 Pro أمس", ["iPhone 15 Pro"]),
+        ("اشتريت iPhone 15 Pro أمس", ["iPhone", "15", "Pro"]),
+        ("في 2024-01-15 على https://a.org/b?c=1&d=e5", ["2024-01-15", "https://a.org/b?c=1&d=e5"]),
+        ("١٢\u200f٣ Goo\u00adgle\u00a0Maps\u200e.", ["123", "Google Maps"]),
         ("دفعت ١٬٢٥٠٫٥ في 3:30.", ["1,250.5", "3:30"]),
         ("بـWhatsApp و O'Brien، وSão Paulo.", ["WhatsApp", "O'Brien", "São Paulo"]),
         ("شبكة 5G و C++ على a.b@c.org", ["5G", "C++", "a.b@c.org"]),
@@ -73,7 +75,7 @@ def stubborn():
 
     def liking(*ids):
         bias = np.zeros(len(model.target), np.float32)
-        bias[list(ids)] = np.linspace(90, 30, len(ids))
+        bias[list(ids)] = [*(90, 80, 70)[: len(ids) - 1], 30]
         model.import_weights(model.network.export_weights() | {"words.bias": bias})
         return model
 
@@ -95,6 +97,24 @@ def test_no_output_is_empty_or_loops_unless_its_source_does(stubborn):
     assert stubborn(END, house).translate("البيت").text == "x"
     model = stubborn(house, END)
     once, often = model.translate(["البيت", "البيت " * 30])
-    assert once.finished and len(once.text) <= 14 < len(often.text)
+    assert once.text == "x" * 14 and once.finished and len(often.text) > 14
     forced = model._decode([model.source.encode("البيت")], Strategy(), [TARGET.encode("x" * 40)])
     assert forced[0].text == "x" * 40 and forced[0].finished
+
+
+def test_a_name_of_several_words_is_aligned_word_by_word(shipped):
+    pair = "زار John Smith مدينة New York", "John Smith visited New York"
+    assert {(1, 0), (2, 1), (4, 3), (5, 4)} <= set(shipped("ar-en/bahdanau").align(*pair))
+
+
+def test_going_on_keeps_the_numbers(shipped):
+    model = shipped("ar-en/bahdanau")
+    result = model.translate("عندي 57 كتابا\n")
+    assert "57" in model.go_on(result, 0, "We").text
+    place = result.words().target.index("57")
+    assert "57 57" in model.go_on(result, place + 1, "57").text
+
+
+def test_an_ordinary_repeat_is_no_loop(shipped):
+    model = shipped("ar-en/bahdanau")
+    assert model.translate("لا أعرف ولا أهتم.").text.count("don't") == 2

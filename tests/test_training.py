@@ -27,6 +27,7 @@ from nmt.processes.jobs import launch
 from nmt.results.alignment import links
 from nmt.store import devices, runs
 from nmt.store.archive import export_run, import_run
+from nmt.store.atomic import replacing
 from nmt.store.catalogue import find
 from nmt.store.devices import Device
 from nmt.store.presets import PRESETS, fine_tuning
@@ -83,7 +84,7 @@ def test_a_killed_run_resumes_after_a_full_disk_too(tmp_path, monkeypatch):
     epochs = int(checkpoint(run)["step"]) + 3
 
     def sync(descriptor, real=os.fsync):
-        if (run.path / f"{runs.CHECKPOINT_FILE}.partial").exists():
+        if any(run.path.glob(f"{runs.CHECKPOINT_FILE}.*.partial")):
             raise OSError(errno.ENOSPC, "No space left on device")
         real(descriptor)
 
@@ -327,3 +328,24 @@ def test_precision_follows_the_card_and_a_missing_gpu_is_explained(monkeypatch):
     }.items():
         monkeypatch.setattr(devices.platform, "system", lambda name=system: name)
         assert cure in devices.missing_gpu(jax=False)
+
+
+def test_overlapping_writers_leave_one_whole_file(tmp_path):
+    with replacing(tmp_path / "a") as first:
+        first.write(b"first")
+        with replacing(tmp_path / "a") as second:
+            second.write(b"the second")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"first"]
+
+
+def test_a_damaged_status_is_a_failure_that_names_the_file(tmp_path):
+    run = Run(shutil.copytree(SAVED, tmp_path / "run"))
+    (run.path / runs.STATUS_FILE).write_text("{")
+    assert run.status().state == "failed" and runs.STATUS_FILE in run.status().message
+
+
+def test_batches_come_from_no_background_thread():
+    """The garbage collector can wait for the autotuner's for ever."""
+    options = backend.dataset(iter([]), ["source"]).options()
+    assert options.autotune.enabled is False
+    assert options.experimental_optimization.inject_prefetch is False

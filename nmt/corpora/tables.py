@@ -57,14 +57,16 @@ def _is_filled(cell: str) -> bool:
     return bool(cell) and not _CREDIT.fullmatch(cell)
 
 
-def _cells(lines: Iterable[str], delimiter: str, quoted: bool, name: str) -> Iterator[list[str]]:
+def _cells(
+    lines: Iterable[str], delimiter: str, quoted: bool, name: str, strict: bool = True
+) -> Iterator[list[str]]:
     """Each row, without the empty cells that a spreadsheet pads it with."""
     reader = csv.reader(
         lines,
         delimiter=delimiter,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=True,
-        strict=bool(name),
+        strict=strict,
     )
     try:
         for row in reader:
@@ -87,7 +89,7 @@ def _delimiter(file: TextFile) -> str:
         raise NazarError(f"{file.name} is empty.")
 
     def agreeing(delimiter: str) -> int:
-        rows = _cells(sample, delimiter, delimiter != "\t", "")
+        rows = _cells(sample, delimiter, delimiter != "\t", file.name, strict=False)
         return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
 
     if 2 * sum("\t" in line for line in sample) > len(sample):

@@ -124,3 +124,14 @@ def diagram(slide: Slide) -> dict[str, object]:
         "panels": list(map(drawn, slide.panels)),
         "scales": {"plain": SCALES, "signed": SIGNED_SCALES},
     }
+
+
+def colour(value: float, signed: bool = False) -> str:
+    scale = (SIGNED_SCALES if signed else SCALES)["light"]
+    place = min(max((value + 1) / 2 if signed else value, 0), 1) * (len(scale) - 1)
+    index = min(int(place), len(scale) - 2)
+    low, high = (bytes.fromhex(each[1:]) for each in scale[index : index + 2])
+    return (
+        "#"
+        + bytes(round(a + (b - a) * (place - index)) for a, b in zip(low, high, strict=True)).hex()
+    )

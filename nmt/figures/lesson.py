@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from markupsafe import Markup
 
+from nmt.figures.diagram import colour
 from nmt.figures.drawings import bar, grid, percent, piece, words
-from nmt.figures.picture import colour
 from nmt.results.by_hand import Numbers, Worked
 from nmt.results.insights import Steps
 from nmt.results.translation import Translation

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 
-from nmt.figures.diagram import SCALES, SIGNED_SCALES, Label, Side, footnote, sides
+from nmt.figures.diagram import Label, Side, colour, footnote, sides
 from nmt.figures.slides import Panel, Slide
 from nmt.figures.typeset import Line, typeset, wrapped
 from nmt.results.view import Floats
@@ -44,17 +44,6 @@ def picture(slides: Sequence[Slide]) -> str:
         "</svg>"
     )
     return str(Markup(document).format(WIDTH, HEIGHT * len(slides), INK, title, pages))
-
-
-def colour(value: float, signed: bool = False) -> str:
-    scale = (SIGNED_SCALES if signed else SCALES)["light"]
-    place = min(max((value + 1) / 2 if signed else value, 0), 1) * (len(scale) - 1)
-    index = min(int(place), len(scale) - 2)
-    low, high = (bytes.fromhex(each[1:]) for each in scale[index : index + 2])
-    return (
-        "#"
-        + bytes(round(a + (b - a) * (place - index)) for a, b in zip(low, high, strict=True)).hex()
-    )
 
 
 def _slide(slide: Slide) -> Markup:

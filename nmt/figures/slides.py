@@ -157,6 +157,13 @@ def left_out_note(view: WordView) -> str:
     return f"{amount} of the weight went to the end marker; it is left out and rows are rescaled."
 
 
+def guidance_note(guided: Sequence[Head], head: Head) -> str:
+    """Ends a sentence that names `head`."""
+    aims = ("word alignments", "the alignment of the word before")
+    aim = dict(zip(guided, aims, strict=False)).get(head)
+    return f": guided, that is, trained towards {aim}." if aim else "."
+
+
 def _head(scene: Scene, result: Translation) -> Head:
     head = result.head(scene.layer, scene.head)
     return result.model.unguided(head) if scene.unguided else head
@@ -174,8 +181,8 @@ def _title(scene: Scene, result: Translation) -> str:
 def _panel(scene: Scene, result: Translation, source: Axis, unit: str) -> Panel:
     model, target = result.model, Axis.of(result.target, unit, scene.end)
     if result.attention is None:
-        note = f"{model.name} has no attention, so there is no heatmap: the decoder never looks "
-        note += "back, and has only one fixed vector for the whole sentence. "
+        note = f"{model.name} has no attention, so there is no heatmap: the decoder "
+        note += "never looks back, and has only one fixed vector for the whole sentence. "
         note += _warnings(result, source, target, unit)
         vector = result.summary
         return Panel(source, target, model.languages, None, note=note, vector=vector, result=result)
@@ -183,11 +190,7 @@ def _panel(scene: Scene, result: Translation, source: Axis, unit: str) -> Panel:
     note = model.name
     if model.attention_shape != (1, 1):
         note += f", layer {head[0] + 1}, head {head[1] + 1}"
-    guidance = (
-        ": guided, that is, trained towards word alignments.",
-        ": guided, that is, trained towards the alignment of the word before.",
-    )
-    note += dict(zip(model.guided_heads, guidance, strict=False)).get(head, ".")
+    note += guidance_note(model.guided_heads, head)
     panel = Panel.of_view(result.between(source, target, *head), model.languages, note)
     note = f"{panel.note} {_warnings(result, source, target, unit)}".strip()
     return replace(panel, note=note, result=result, head=head)

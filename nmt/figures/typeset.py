@@ -27,11 +27,9 @@ class Line(NamedTuple):
     width: float
     shapes: Markup
 
-    def at(
-        self, x: float, y: float, size: float, anchor: float = 0, colour: str = "", angle: int = 0
-    ) -> Markup:
+    def at(self, x: float, y: float, size: float, anchor: float = 0, colour: str = "") -> Markup:
         """`anchor` is the share of the width that lies to the left of `x`."""
-        place = f"translate({x:.1f} {y:.1f}) rotate({angle}) scale({size / EM:.4f})"
+        place = f"translate({x:.1f} {y:.1f}) scale({size / EM:.4f})"
         return Markup('<g aria-label="{}" transform="{} translate({:.0f})"{}>{}</g>').format(
             self.text,
             place,

@@ -1,4 +1,4 @@
-"""A chatbot's likeliest reply fits any message, so the search favours words that fit this one.
+"""A chatbot's likeliest reply fits any message, so greedy search favours words that fit this one.
 
 This is the anti-language-model term of Li et al. (2016). The language model is the chatbot itself,
 answering an empty message.

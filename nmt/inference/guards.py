@@ -3,7 +3,6 @@
 R is the number of hypotheses, C of each one's candidates, and T of steps.
 """
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
@@ -12,21 +11,23 @@ import numpy as np
 from keras import ops
 from numpy.typing import NDArray
 
-from nmt.networks.backend import Arrays, Tensor
+from nmt.networks.backend import Arrays, Tensor, Tensors
 from nmt.store.settings import ModelSettings
 from nmt.text import blocklist
 from nmt.text.carried import MARKS
 from nmt.text.tokenizers import Tokenizer
 from nmt.text.tokens import END
 
-# A phrase of about this many characters is a loop if it recurs more than any in the source does.
-PHRASE_CHARACTERS = 14
-FEWEST_TOKENS = 3
-SPARE_DIGITS = 3  # "a million" has no repeats, and 1000000 has
+# A phrase of this many characters is a loop if it recurs more than one of half that in the source.
+PHRASE = 14
 
 
 class Guards:
-    """`rules` [state, token] is an automaton that gives the next state, or BLOCKED."""
+    """`rules` [state, token] is an automaton that gives the next state, or BLOCKED.
+
+    A hypothesis has what it has "written" [R, T], the latest first. For each of those tokens,
+    "echo" is the number of characters for which it has been repeating what led up to that token.
+    """
 
     def __init__(self, settings: ModelSettings, source: Tokenizer, target: Tokenizer) -> None:
         marks = MARKS if settings.source.normaliser.carry != "nothing" else ""
@@ -35,48 +36,49 @@ class Guards:
         )
         self.rules = _rules(tuple(target.spellings), settings.task == "chat").copy()
         self.rules[:, self.written_marks] = 0
-        mean = np.mean([len(each.decode(errors="replace")) for each in target.spellings[END + 1 :]])
-        self._phrase = max(FEWEST_TOKENS, math.ceil(PHRASE_CHARACTERS / mean))
-        self._language = settings.task != "sequence"
-        self._spare = np.array(
-            [SPARE_DIGITS * each.isdigit() for each in target.spellings], np.int32
-        )
+        self._sizes = _sizes(target) * (settings.task != "sequence")
         self._words = np.array([each[:1] == b" " and len(each) > 1 for each in target.spellings])
+        self._source_phrase = max(2, round(PHRASE / 2 / _sizes(source)[END + 1 :].mean()))
 
     def allowances(self, sources: Sequence[Sequence[int]]) -> Arrays:
         """For each source, how often its output may have a phrase, and each stand-in."""
 
         def repeats(ids: Sequence[int]) -> int:
-            phrases = zip(*(ids[i:] for i in range(self._phrase - 1)), strict=False)
+            phrases = zip(*(ids[i:] for i in range(self._source_phrase)), strict=False)
             return max(Counter(phrases).values(), default=1)
 
         counts = [[repeats(ids), *map(ids.count, self.read_marks)] for ids in sources]
         return {"allowances": np.array(counts, np.int32)}
 
-    def barred(self, allowances: Tensor, written: Tensor, candidates: Tensor) -> Tensor:
-        """Which `candidates` [R, C] may not follow `written` [R, T], whose latest comes first."""
-        barred = ops.logical_and(ops.equal(candidates, END), ops.equal(written[:, :1], 0))
-        same = ops.cast(ops.equal(candidates[:, :, None], written[:, None]), "int32")
-        if self.written_marks:
-            kinds = ops.equal(candidates[:, :, None], np.array(self.written_marks, np.int32))
-            spent = ops.sum(same, 2, keepdims=True) >= allowances[:, None, 1:]
-            barred = ops.logical_or(barred, ops.any(ops.logical_and(kinds, spent), 2))
-        if self._language:
-            before = self._phrase - 1
-            padded = ops.pad(written, ((0, 0), (0, before)))
-            places = ops.arange(ops.shape(written)[1], dtype="int32")[:, None]
-            earlier = ops.take(padded, places + np.arange(1, before + 1, dtype=np.int32), 1)
-            leads_there = ops.cast(
-                ops.all(ops.equal(earlier, padded[:, None, :before]), 2), "int32"
-            )
-            seen = ops.sum(same * leads_there[:, None], 2)
-            loops = seen >= allowances[:, :1] + ops.take(self._spare, candidates)
-            # A word said three times running is a loop before any phrase has recurred.
-            twice = ops.all(ops.equal(candidates[:, :, None], padded[:, None, :2]), 2)
-            thrice = ops.logical_and(twice, ops.take(self._words, candidates))
-            stutters = ops.logical_and(thrice, allowances[:, :1] < 2)
-            barred = ops.logical_or(barred, ops.logical_or(loops, stutters))
-        return barred
+    def barred(self, allowances: Tensor, now: Tensors, candidates: Tensor) -> Tensor:
+        """Which `candidates` [R, C] may not come next."""
+        same = ops.equal(candidates[:, :, None], now["written"][:, None])
+        echoes = now["echo"][:, None] + ops.take(self._sizes, candidates)[:, :, None]
+        loops = _count(same & (echoes >= PHRASE)) >= allowances[:, :1]
+        # A word said three times running is a loop before it is as long as a phrase.
+        thrice = same[:, :, 0] & (now["echo"][:, :1] > 0) & ops.take(self._words, candidates)
+        empty = ops.equal(candidates, END) & ops.equal(now["position"], 0)
+        barred = loops | (thrice & (allowances[:, :1] < 2)) | empty
+        if not self.written_marks:
+            return barred
+        kinds = ops.equal(candidates[:, :, None], np.array(self.written_marks, np.int32))
+        return barred | ops.any(kinds & (_count(same)[:, :, None] >= allowances[:, None, 1:]), 2)
+
+    def after(self, now: Tensors, parent: Tensor, token: Tensor) -> Tensors:
+        written, echo = (ops.take(now[name], parent, 0) for name in ("written", "echo"))
+        longer = echo + ops.take(self._sizes, token)[:, None]
+        return {
+            "written": ops.concatenate([token[:, None], written[:, :-1]], 1),
+            "echo": ops.where(ops.equal(written, token[:, None]), longer, 0),
+        }
+
+
+def _count(found: Tensor) -> Tensor:
+    return ops.sum(ops.cast(found, "int32"), 2)
+
+
+def _sizes(side: Tokenizer) -> NDArray[np.int32]:
+    return np.array([len(each.decode(errors="replace")) for each in side.spellings], np.int32)
 
 
 @lru_cache(maxsize=4)

@@ -82,7 +82,7 @@ class Search:
                     "scores": scores,
                     "noise": noise,
                     "override": edit,
-                    "anti_lm": np.array(not sampling, np.float32),  # samples are varied already
+                    "anti_lm": np.array(not sampling and strategy.beam == 1, np.float32),
                     "stragglers": np.array(stragglers, np.int32),
                 }
             )
@@ -120,7 +120,7 @@ def _search(network: Network, guards: Guards, chat: bool, inputs: Tensors) -> Te
         "token": zeros + START,
         "rule": zeros,
         "length": zeros,
-        "written": ops.zeros((batch * beam, steps), "int32"),
+        **dict.fromkeys(("written", "echo"), ops.zeros((batch * beam, steps), "int32")),
         "done": zeros > 0,
         "score": ops.reshape(inputs["scores"], (-1,)),
     } | (anti.state if anti else {})
@@ -178,7 +178,7 @@ def _choose(
     allowed = ops.take(rules, now["rule"], 0) if states > 1 else rules
     penalty = ops.cast(ops.equal(allowed, BLOCKED), "float32") * NEVER
     top, top_ids = _top(ops.reshape(log_p, (-1, vocabulary)) + penalty, offered)
-    top = ops.where(guards.barred(inputs["allowances"], now["written"], top_ids), NEVER, top)
+    top = ops.where(guards.barred(inputs["allowances"], now, top_ids), NEVER, top)
 
     # A forced or finished hypothesis has one way on: its next token, or padding.
     forced = ops.where(done, PAD, ops.take(inputs["forced"][position], sentence, 0))[:, None]
@@ -211,12 +211,9 @@ def _choose(
         "token": token,
         "rule": ops.maximum(ops.cast(ops.take(ops.reshape(rules, (-1,)), rule, 0), "int32"), 0),
         "length": ops.take(length, parent, 0),
-        "written": ops.concatenate(
-            [token[:, None], ops.take(now["written"], parent, 0)[:, :-1]], 1
-        ),
         "done": ops.logical_or(over, ops.logical_or(ops.equal(token, END), ops.equal(token, PAD))),
         "score": score,
-    }
+    } | guards.after(now, parent, token)
     record = {
         "id": token,
         "parent": parent,

@@ -28,6 +28,8 @@ def go_on(
     else:
         limits.check_text(choice)
         typed = decode.target.encode(choice, result.source).ids[:-1]
+        if not decode.target.decode(ids[:first] + typed, result.source).text.endswith(choice):
+            typed = decode.target.ids(choice)[:-1]  # its stand-in is spent, or another item's turn
         if not typed or UNKNOWN in typed:
             raise NazarError(f"The model's vocabulary cannot spell '{choice}'.")
         spaced = decode.target.shows_spaces and decode.pieces[ids[first]] == " "

@@ -111,7 +111,9 @@ def dataset(batches: Iterator[Arrays], names: list[str]) -> Any:
         return {n: tf.ensure_shape(v, (None, None)) for n, v in zip(names, values, strict=True)}
 
     options = tf.data.Options()
-    options.experimental_optimization.inject_prefetch = False  # no thread outlives a `fit`
+    # Each of these starts a thread that outlives `fit`, and collecting the iterator can then hang.
+    options.experimental_optimization.inject_prefetch = False
+    options.autotune.enabled = False
     return tf.data.Dataset.counter().map(fetch).with_options(options)
 
 

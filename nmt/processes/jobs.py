@@ -9,7 +9,7 @@ import time
 import msgspec
 
 from nmt.errors import NazarError
-from nmt.paths import PACKAGE
+from nmt.processes.children import surroundings
 from nmt.store.devices import Device
 from nmt.store.runs import LOG_FILE, Run
 
@@ -29,12 +29,12 @@ def launch(run: Run, epochs: int | None = None) -> None:
     with (run.path / LOG_FILE).open("ab") as log:
         process = subprocess.Popen(
             command,
-            cwd=PACKAGE.parent,
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
             start_new_session=True,
             creationflags=flags,
+            **surroundings(),
         )
     if sys.platform != "win32":  # the pages come first
         os.setpriority(os.PRIO_PROCESS, process.pid, 19)
@@ -47,7 +47,7 @@ def launch(run: Run, epochs: int | None = None) -> None:
 def training_device() -> Device:
     """What a run would train on, asked of a short-lived process that loads TensorFlow."""
     command = [sys.executable, "-m", "nmt.training.probe"]
-    probe = subprocess.run(command, cwd=PACKAGE.parent, capture_output=True, text=True, check=False)
+    probe = subprocess.run(command, capture_output=True, text=True, check=False, **surroundings())
     if probe.returncode:
         cause = probe.stderr.strip().rpartition("\n")[2]
         raise NazarError(f"TensorFlow does not start on this machine: {cause}")

@@ -12,7 +12,11 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from nmt.errors import NazarError
-from nmt.paths import PACKAGE
+from nmt.processes.children import surroundings
+
+
+class WorkerError(NazarError):
+    """The worker is at fault, not the input."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ class _Process:
     def __init__(self, arguments: list[str]) -> None:
         command = [sys.executable, "-m", "nmt.inference.serve", *arguments]
         pipe = subprocess.PIPE
-        self.process = subprocess.Popen(command, cwd=PACKAGE.parent, stdin=pipe, stdout=pipe)
+        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, **surroundings())
         self.loaded: set[str] = set()
         self.alive = True
         self._numbers, self._sending = count(), threading.Lock()
@@ -120,7 +124,7 @@ class Worker:
             for _attempt in range(2):
                 with suppress(EOFError):
                     return self.start().send(request).result()
-        raise NazarError("The model's process stopped twice in a row. The terminal says why.")
+        raise WorkerError("The model's process stopped twice in a row. The terminal says why.")
 
     def has_loaded(self, address: str) -> bool:
         return bool(self._now and self._now.alive and address in self._now.loaded)

@@ -1,6 +1,8 @@
 """Word links read off attention, and their error rate."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
+from itertools import cycle
 
 import numpy as np
 import regex
@@ -37,9 +39,8 @@ def links(result: Translation) -> list[Link]:
     # Punctuation goes with punctuation. No head was taught that, so any weight will do.
     marks = [np.array([not regex.search(r"\w", word) for word in side.labels]) for side in sides]
     weights = np.where(marks[1][:, None] == marks[0], weights + marks[0] * least, 0)
-    columns, rows = _word_numbers(source), _word_numbers(target)
-    best = zip(weights.argmax(1), weights.max(1), rows, strict=True)
-    return sorted((columns[i], j) for i, weight, j in best if weight >= least)
+    best = ((int(row.argmax()), j) for j, row in enumerate(weights) if row.max() >= least)
+    return _by_word(source, target, best)
 
 
 def _between_words(result: Translation, source: Axis, target: Axis, attention: Floats) -> Floats:
@@ -52,8 +53,8 @@ def heaviest(result: Translation, layer: int | None = None, head: int | None = N
     view = result.words(layer, head, unit="spaced")
     if not view.weights.size:
         return []
-    source, target = _word_numbers(view.source_axis), _word_numbers(view.target_axis)
-    return sorted((source[i], j) for i, j in zip(view.weights.argmax(1), target, strict=True))
+    best = ((int(row.argmax()), j) for j, row in enumerate(view.weights))
+    return _by_word(view.source_axis, view.target_axis, best)
 
 
 def pharaoh(found: Iterable[Link]) -> str:
@@ -66,7 +67,12 @@ def error_rate(found: Iterable[Iterable[Link]], gold: Iterable[Iterable[Link]]) 
     return 1 - 2 * sum(len(a & b) for a, b in pairs) / sum(len(a) + len(b) for a, b in pairs)
 
 
-def _word_numbers(axis: Axis) -> list[int]:
-    """Each label's place among the words. A word that normalising removes has no label."""
-    number = {start: index for index, (start, _) in enumerate(units(axis.text, "spaced"))}
-    return [number[start] for start, _ in axis.spans]
+def _by_word(source: Axis, target: Axis, between_labels: Iterable[Link]) -> list[Link]:
+    """A word that normalising removes has no label, and a carried name's words share one."""
+
+    def words(axis: Axis) -> list[range]:
+        starts = [start for start, _ in units(axis.text, "spaced")]
+        return [range(bisect_left(starts, a), bisect_left(starts, b)) for a, b in axis.spans]
+
+    columns, rows = words(source), words(target)
+    return sorted(pair for i, j in between_labels for pair in zip(cycle(columns[i]), rows[j]))

@@ -10,6 +10,7 @@ from nmt.errors import NazarError
 from nmt.results.listing import Head, Listing
 from nmt.results.runners_up import RunnerUp
 from nmt.results.view import Axis, Floats, WordView
+from nmt.text.carried import Carried
 from nmt.text.tokens import END, START, Token, Tokenized
 
 
@@ -164,12 +165,14 @@ def join(text: str, parts: Sequence[Translation]) -> Translation:
 
 def _joined(text: str, sides: Sequence[Tokenized]) -> Tokenized:
     tokens: list[Token] = []
+    carried: list[Carried] = []
     offset = 0
     for side in sides:
         offset = text.index(side.text, offset)
         tokens += [Token(id_, start + offset, end + offset) for id_, start, end in side.tokens]
+        carried += [c._replace(start=c.start + offset, end=c.end + offset) for c in side.carried]
         offset += len(side.text)
-    return Tokenized(text, tuple(tokens))
+    return Tokenized(text, tuple(tokens), tuple(carried))
 
 
 def _diagonal(blocks: Sequence[Floats | None]) -> Floats | None:

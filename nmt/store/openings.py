@@ -1,9 +1,8 @@
 """Each translation page's first example as its model translates it, shown while TensorFlow starts.
 
-`python -m nmt.inference.record` records them again, and a test holds them to the models.
+`python -m recipes.openings` records them again, and a test holds them to the models.
 """
 
-from collections.abc import Iterator
 from functools import cache
 
 import msgspec
@@ -41,12 +40,3 @@ def opening(model: Listing, text: str) -> Translation | None:
     return Translation(
         model, found.source, found.target, chances, found.runners_up, cross, encoder, decoder
     )
-
-
-def record(results: Iterator[Translation]) -> None:
-    def recorded(result: Translation) -> Recorded:
-        arrays = {name: getattr(result, name) for name in ARRAYS}
-        lists = {n: a.astype(float).round(6).tolist() for n, a in arrays.items() if a is not None}
-        return Recorded(result.source, result.target, list(result.runners_up), lists)
-
-    FILE.write_bytes(msgspec.json.encode({r.model.name: recorded(r) for r in results}) + b"\n")

@@ -112,7 +112,10 @@ class Run(ModelFolder):
 
     def status(self) -> Status:
         alive = self.is_alive()
-        status = self._optional(STATUS_FILE, Status, Status())
+        try:
+            status = self._optional(STATUS_FILE, Status, Status())
+        except NazarError as error:  # such a run can still be resumed or deleted
+            return Status("failed", str(error))
         if status.active and not alive:
             message = "The process ended without warning. Resume goes on from the last checkpoint."
             return Status("interrupted", message, status.step, status.steps)

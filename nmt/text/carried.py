@@ -1,6 +1,6 @@
 """Numbers and Latin names that pass through a model unchanged.
 
-A small model cannot spell "iPhone 15" or "3.14159" back. So it reads a stand-in, learns where that
+A small model cannot spell "WhatsApp" or "3.14159" back. So it reads a stand-in, learns where that
 goes in its output, and the text is put back there. A stand-in is a control character: normalising
 removes any that were typed, and every subword vocabulary has it as a byte.
 """
@@ -18,9 +18,11 @@ Carry = Literal["nothing", "numbers", "numbers-and-latin"]
 _NUMBER_MARKS, _NAME_MARKS = "\x01\x02\x03", "\x04\x05\x06"
 MARKS = _NUMBER_MARKS + _NAME_MARKS
 
-_NUMBER = r"\d+(?:[.,:/٫٬]\d+)*"
-_LATIN = r"\p{Latin}[\p{Latin}\d\u0300-\u036f]*"
-_NAME = rf"\d*{_LATIN}(?:(?:[-.'’&@_/:+]+| )(?:\d*{_LATIN}|[0-9]+(?:[.,:][0-9]+)*))*(?:\+\+|#)?"
+_DIGITS = r"\d[\d\p{Cf}]*"
+_NUMBER = rf"{_DIGITS}(?:[-.,:/٫٬]{_DIGITS})*"
+_WORD = r"\d*\p{Latin}[\p{Latin}\d\p{Cf}\u0300-\u036f]*"
+# A number after a space is its own item: it may be "iPhone 15", or "sold Apple 200 phones".
+_NAME = rf"{_WORD}(?:\s+{_WORD}|[-.'’&@_/:+?=#%~]+(?:{_WORD}|[0-9]+))*(?:\+\+|#)?"
 _PATTERNS = {
     "numbers": regex.compile(_NUMBER),
     "numbers-and-latin": regex.compile(rf"(?<name>{_NAME})|{_NUMBER}"),
@@ -41,7 +43,7 @@ def in_source(text: str, carry: Carry) -> tuple[Carried, ...]:
         return ()
     numbers, names = cycle(_NUMBER_MARKS), cycle(_NAME_MARKS)
     return tuple(
-        Carried(next(names if match.lastgroup else numbers), _western(match[0]), *match.span())
+        Carried(next(names if match.lastgroup else numbers), _clean(match[0]), *match.span())
         for match in _PATTERNS[carry].finditer(text)
     )
 
@@ -53,7 +55,7 @@ def in_target(text: str, wanted: Sequence[Carried]) -> tuple[Carried, ...]:
     found, free = [], _western(text)
     for item in sorted(wanted, key=lambda item: -len(item.text)):
         if item.mark in _NUMBER_MARKS:
-            same = (m for m in _PATTERNS["numbers"].finditer(free) if m[0] == item.text)
+            same = (m for m in _PATTERNS["numbers"].finditer(free) if _clean(m[0]) == item.text)
         else:
             whole = rf"(?<![\p{{Latin}}\d]){regex.escape(item.text)}(?![\p{{Latin}}\d])"
             same = (m for m in regex.finditer(whole, free, regex.IGNORECASE))
@@ -62,6 +64,10 @@ def in_target(text: str, wanted: Sequence[Carried]) -> tuple[Carried, ...]:
             found.append(item._replace(start=start, end=end))
             free = free[:start] + " " * (end - start) + free[end:]
     return tuple(sorted(found, key=lambda item: item.start))
+
+
+def _clean(item: str) -> str:
+    return " ".join(regex.sub(r"\p{Cf}", "", _western(item)).split())
 
 
 def _western(text: str) -> str:

@@ -49,7 +49,8 @@ def train(
         return (stop is not None and stop.is_set()) or (run.path / STOP_FILE).exists()
 
     try:
-        (run.path / STOP_FILE).unlink(missing_ok=True)
+        for left_over in (run.path / STOP_FILE, *run.path.glob("*.partial")):
+            left_over.unlink(missing_ok=True)
         report(_stages(run, epochs, report, stopping))
     except _Stopped:
         report(Status("stopped", "Stopped before training began."))

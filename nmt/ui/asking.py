@@ -60,13 +60,17 @@ def send(request: Request) -> Any:
         st.stop()
 
 
+def declines(model: Listing, text: str) -> bool:
+    return model.task == "chat" and is_about_a_group(model.normaliser(text))
+
+
 def by_name(models: Mapping[str, Listing]) -> Call:
     def call(name: str, method: str, **arguments: Any) -> Any:
         if name not in models:
             advice = " Add it again under a page's Settings." * name.startswith(HUB)
             raise NazarError(f"The model '{name}' is not here.{advice}")
         model, text = models[name], arguments.get("text") or arguments.get("source", "")
-        if model.task == "chat" and is_about_a_group(model.normaliser(text)):
+        if declines(model, text):
             raise NazarError(DECLINED)
         return ask(model, method, **arguments)
 

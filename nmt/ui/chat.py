@@ -12,15 +12,16 @@ from nmt.limits import check_text
 from nmt.results.translation import Translation
 from nmt.store.talk import Scene
 from nmt.text.spelling import Correction, correct_spelling
-from nmt.text.topics import DECLINED, is_about_a_group
+from nmt.text.topics import DECLINED
 from nmt.ui import address, browser
-from nmt.ui.asking import by_name
+from nmt.ui.asking import by_name, declines
 from nmt.ui.chrome import say
 from nmt.ui.controls import choose, model_card, offer_unguided
 from nmt.ui.explore.menu import PANELS, choose_panel, show_panel
+from nmt.ui.language import other_language, point_elsewhere
 from nmt.ui.server import WORKER
 from nmt.ui.sharing import share
-from nmt.ui.tasks import Task, other_language, point_elsewhere
+from nmt.ui.tasks import Task
 from nmt.ui.typing_box import example_chips
 
 TEMPERATURE, HIGHEST_TEMPERATURE = 0.6, 1.2
@@ -110,7 +111,7 @@ def chat_page(task: Task) -> None:
             if language := other_language(task, turn.typed):
                 point_elsewhere(task, turn.typed, language)
                 continue
-            if is_about_a_group(model.normaliser(turn.read)):
+            if declines(model, turn.read):
                 say(DECLINED, "hint")
                 continue
             with st.chat_message("assistant"):

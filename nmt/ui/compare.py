@@ -11,6 +11,7 @@ from nmt.figures.slides import by_sentence, compose, results_of
 from nmt.limits import MAX_MODELS, check_text
 from nmt.results.listing import Listing
 from nmt.store.talk import Scene
+from nmt.text.sentences import split_sentences
 from nmt.ui import address, browser
 from nmt.ui.asking import by_name
 from nmt.ui.chrome import say
@@ -47,9 +48,11 @@ def compare_page() -> None:
             say("Choose the models and type a sentence to compare them.", "prompt")
             return
         check_text(scene.reference)
+        for text in (scene.text, scene.second) * (task.first.task == "translation"):
+            check_text(text)
+            if (count := len(split_sentences(text))) > MOST_SENTENCES:
+                raise NazarError(f"Compare takes up to {MOST_SENTENCES} sentences, not {count}.")
         groups = by_sentence(results_of(scene, by_name(models)))
-        if len(groups) > MOST_SENTENCES:
-            raise NazarError(f"Compare takes up to {MOST_SENTENCES} sentences, not {len(groups)}.")
         # A reference is for the whole text, so it cannot score one sentence of several.
         each = replace(scene, reference="") if groups[1:] else scene
         slides = [slide for group in groups for slide in compose(each, group)]

@@ -1,5 +1,7 @@
 """The choice of model and of view, shared by the pages."""
 
+from pathlib import Path
+
 import streamlit as st
 from msgspec.structs import replace
 
@@ -89,7 +91,10 @@ def offer_hub_model(task: Task, key: str) -> None:
         ).strip()
         if st.form_submit_button("Load it") and typed:
             with explained():
-                model = send(Request(HUB + typed.removeprefix(HUB), 0, "describe"))
+                name, comma, codes = typed.removeprefix(HUB).partition(",")
+                if (folder := Path(name).expanduser()).is_dir():  # the worker starts elsewhere
+                    name = str(folder.resolve())
+                model = send(Request(HUB + name + comma + codes, 0, "describe"))
                 added_models()[model.name] = model
                 st.session_state["just added"] = model.name
                 st.rerun()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import plotly.graph_objects as go
 import streamlit as st
 
 from nmt.figures.charts import quality_by_length
@@ -51,12 +52,21 @@ def measures(scene: Scene, groups: list[list[Translation]], slides: list[Slide])
     )
 
 
+@st.cache_resource(max_entries=32, show_spinner=False)
+def _curve(_models: Sequence[Listing], test: str, identity: str) -> go.Figure:
+    """Plotly takes longer to build it than a model takes to translate, and typing leaves it be."""
+    return quality_by_length(_models, test)
+
+
 def length_curve(models: Sequence[Listing]) -> None:
     tests = dict.fromkeys(t for model in models for t, bins in model.lengths.items() if bins[1:])
     if tests:
         for column, test in zip(st.columns(len(tests)), tests, strict=True):
             with column:
-                chart(quality_by_length(models, test), f"lengths {test}")
+                chart(
+                    _curve(models, test, repr([(m.name, m.lengths) for m in models])),
+                    f"lengths {test}",
+                )
     if missing := [model.name for model in models if not model.lengths]:
         say(
             f"There are no scores by sentence length for {', '.join(missing)}. For a model of your "

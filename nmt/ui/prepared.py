@@ -1,5 +1,9 @@
 """A visitor's prepared views. Those of a visitor with a home outlive a reload."""
 
+import threading
+from collections.abc import Callable
+from functools import lru_cache
+
 import streamlit as st
 from msgspec.structs import replace
 
@@ -12,30 +16,34 @@ from nmt.ui.asking import by_name
 from nmt.ui.tasks import all_models
 
 FILE = "talk.json"
+_CHANGING = threading.Lock()
 
 
 def views() -> list[Scene]:
     if (home := visitor.home()) is None:
         return list(st.session_state.get("views", []))
     try:
-        return read_talk((home / FILE).read_bytes()) if (home / FILE).is_file() else []
+        return list(_parsed((home / FILE).read_bytes())) if (home / FILE).is_file() else []
     except NazarError as error:
         raise NazarError(f"{FILE} in Nazar's data directory is damaged. {error}") from error
 
 
-def _save(scenes: list[Scene]) -> None:
-    data = write_talk(scenes)
-    st.session_state["views"] = read_talk(data)  # what cannot be read back is never written
-    if home := visitor.home():
-        home.mkdir(parents=True, exist_ok=True)
-        with replacing(home / FILE) as file:
-            file.write(data)
+_parsed = lru_cache(maxsize=8)(read_talk)  # every run of a page asks
+
+
+def _update(changed: Callable[[list[Scene]], list[Scene]]) -> None:
+    """Every change starts from the list as it is now: another tab may have changed it."""
+    with _CHANGING:
+        data = write_talk(changed(views()))
+        st.session_state["views"] = read_talk(data)  # what cannot be read back is never written
+        if home := visitor.home():
+            home.mkdir(parents=True, exist_ok=True)
+            with replacing(home / FILE) as file:
+                file.write(data)
 
 
 def add(new: list[Scene]) -> None:
-    """Every change starts from the list as it is now: another tab may have changed it."""
-    now = views()
-    _save(now + [scene for scene in new if _place(scene, now) is None])
+    _update(lambda now: now + [scene for scene in new if _place(scene, now) is None])
 
 
 def has(scene: Scene) -> bool:
@@ -43,17 +51,18 @@ def has(scene: Scene) -> bool:
 
 
 def remove(scene: Scene) -> None:
-    _save([view for view in views() if not alike(view, scene)])
+    _update(lambda now: [view for view in now if not alike(view, scene)])
 
 
 def change(scene: Scene, move: int = 0, caption: str | None = None) -> None:
-    now = views()
-    if (place := _place(scene, now)) is not None:
-        view = now.pop(place)
-        now.insert(
-            max(place + move, 0), view if caption is None else replace(view, caption=caption)
-        )
-        _save(now)
+    def changed(now: list[Scene]) -> list[Scene]:
+        if (place := _place(scene, now)) is not None:
+            view = now.pop(place)
+            view = view if caption is None else replace(view, caption=caption)
+            now.insert(max(place + move, 0), view)
+        return now
+
+    _update(changed)
 
 
 def _place(scene: Scene, among: list[Scene]) -> int | None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nmt.figures.slides import Panel, Slide
+from nmt.figures.slides import Panel, Slide, guidance_note
 from nmt.results.view import Axis, WordView
 from nmt.store.runs import Point, Run
 from nmt.ui import browser
@@ -22,6 +22,7 @@ def snapshot(run: Run, point: Point, reserved: float) -> None:
     else:
         chances = np.ones(len(point.output), np.float32)
         view = WordView.merge(*axes, np.array(point.attention, np.float32), chances)
-        guided = "This head is guided towards word alignments." if settings.guided_heads else ""
-        panel = Panel.of_view(view, languages, guided)
+        guided = settings.guided_heads
+        note = f"This head{guidance_note(guided, guided[0])}" if guided else ""
+        panel = Panel.of_view(view, languages, note)
     browser.figure(Slide([panel]), "snapshot", reserved)

@@ -14,10 +14,9 @@ from nmt.errors import NazarError
 from nmt.results.listing import Listing
 from nmt.store.catalogue import catalogue, models_for
 from nmt.store.examples import Examples, examples
+from nmt.store.folder import SETTINGS_FILE
 from nmt.store.runs import VALIDATION_FILE, Run, saved_runs
-from nmt.text.scripts import word_counts
 from nmt.ui import visitor
-from nmt.ui.chrome import say
 
 LANGUAGES = {"ar": "Arabic", "en": "English", "hi": "Hindi"}
 
@@ -74,7 +73,8 @@ def trained_tasks() -> dict[str, Task]:
     for run in saved_runs(home).values() if home else ():
         with suppress(NazarError):  # the Train page says what is wrong with a damaged run
             if run.has_model:
-                tasks[run.name] = _task_of(run.path, run.version())
+                described = (run.path / SETTINGS_FILE).stat().st_mtime_ns
+                tasks[run.name] = _task_of(run.path, run.version(), described)
     return tasks
 
 
@@ -84,7 +84,7 @@ def all_models() -> dict[str, Listing]:
 
 
 @lru_cache(maxsize=64)
-def _task_of(path: Path, version: int) -> Task:
+def _task_of(path: Path, version: int, described: int) -> Task:
     """Its examples are validation sentences, which the model never trained on."""
     run = Run(path)
     pairs = run.pairs(VALIDATION_FILE) if (run.path / VALIDATION_FILE).is_file() else []
@@ -92,22 +92,3 @@ def _task_of(path: Path, version: int) -> Task:
     own = Examples(run.name, dict.fromkeys([run.recipe().watched, *short[::25]], ""), more=short)
     reads, models = run.settings.source.language, {run.name: run.listing}
     return Task(run.name, run.name, "your_models", reads, f"text_{path.name}", models, own)
-
-
-def other_language(task: Task, text: str) -> str | None:
-    """The language that `text` seems to be in, if none of it is in the script the task reads."""
-    counts = word_counts(text)
-    likeliest = max(counts, key=counts.__getitem__)
-    return likeliest if counts[likeliest] and counts.get(task.reads) == 0 else None
-
-
-def point_elsewhere(task: Task, text: str, language: str) -> None:
-    """A hint about text in the wrong script, and a link that takes it to the right page."""
-    hint = f"This looks like {LANGUAGES[language]}, and this page reads {LANGUAGES[task.reads]}."
-    if right := next((other for other in TASKS if other.reads == language), None):
-        say(hint, "hint")
-        st.page_link(right.page(), label=f"Open it in {right.title}", query_params={"text": text})
-        return
-    say(f"{hint} Nazar's models write Hindi but do not read it.", "hint")
-    if task is not ENGLISH_HINDI:
-        st.page_link(ENGLISH_HINDI.page(), label=f"Go to {ENGLISH_HINDI.title}")

@@ -14,8 +14,9 @@ from nmt.ui.asking import by_name
 from nmt.ui.chrome import explained, say
 from nmt.ui.controls import choose, choose_beam, model_card, offer_hub_model, offer_unguided
 from nmt.ui.explore.menu import PANELS, choose_panel, show_panel
+from nmt.ui.language import other_language, point_elsewhere
 from nmt.ui.sharing import share
-from nmt.ui.tasks import Task, other_language, point_elsewhere
+from nmt.ui.tasks import Task
 from nmt.ui.typing_box import fill_from_chips, gloss_toggle, surprise_button, text_box
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from nmt.corpora.files import text_files
+from nmt.corpora.readers import Corpus
 from nmt.errors import NazarError
 from nmt.ui.visitor import CLASS_UPLOAD_MB, is_local
 
@@ -35,3 +36,14 @@ def uploaded() -> list[str]:
         if any(total > limit << 20 for total in accumulate(sizes)):
             raise NazarError(f"The limit here is {limit} MB of text, unpacked.")
     return paths
+
+
+def read_as(paths: list[str], has_columns: bool = True, disabled: bool = False) -> Corpus:
+    """The corpus at `paths`, with the controls that say which side is which."""
+    swap, columns = st.toggle("Swap the two sides", disabled=disabled), ""
+    if has_columns:
+        hint = "Columns, if there are more than two: 1,2"
+        columns = st.text_input(
+            "Columns", placeholder=hint, label_visibility="collapsed", disabled=disabled
+        )
+    return Corpus.of(paths, swap, columns)

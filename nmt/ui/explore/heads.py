@@ -4,7 +4,7 @@ import streamlit as st
 
 from nmt.errors import NazarError
 from nmt.figures.drawings import thumbnails
-from nmt.figures.slides import Panel, Slide
+from nmt.figures.slides import Panel, Slide, guidance_note
 from nmt.results.translation import Translation
 from nmt.results.view import WordView
 from nmt.store.talk import Scene
@@ -63,7 +63,7 @@ def draw(scene: Scene, result: Translation) -> None:
     source, target = model.languages
     languages = {"cross": (source, target), "encoder": (source, source)}.get(kind, (target, target))
     note = f"{KINDS[kind]}, layer {chosen[0] + 1}, head {chosen[1] + 1}"
-    note += ": guided, that is, trained towards word alignments." if chosen in guided else "."
+    note += guidance_note(guided, chosen)
     panel = Panel.of_view(views[chosen[0]][chosen[1]], languages, note)
     with right:
         browser.figure(Slide([panel], glosses=scene.glosses), "head")

@@ -80,9 +80,8 @@ def show_panel(name: str | None, scene: Scene, sentences: Sequence[Translation])
         browser.mount("scroll", "scroll", panel=name, to="explore", block="start")
         if result.model.family == "hub":
             say(
-                "These panels work inside Nazar's own networks. Of a Hugging "
-                "Face model it has only "
-                "the output and the attention; choose its layer and head under Settings.",
+                "These panels work inside Nazar's own networks. Of a Hugging Face model it has "
+                "only the output and the attention; choose its layer and head under Settings.",
                 "hint",
             )
             return

@@ -9,36 +9,35 @@ from pathlib import Path
 import streamlit as st
 
 from nmt.corpora.files import text_files
-from nmt.corpora.readers import Corpus, Pair
+from nmt.corpora.readers import Pair
 from nmt.corpora.survey import describe_dropped
 from nmt.errors import NazarError
 from nmt.figures.drawings import test_rows
 from nmt.figures.exports import csv_bytes
 from nmt.figures.slides import compose
 from nmt.limits import MAX_TEST_LINES
-from nmt.processes.worker import Request
+from nmt.processes.worker import Request, WorkerError
 from nmt.results.listing import Listing
 from nmt.results.scores import Line
 from nmt.results.translation import Translation
-from nmt.store.runs import VALIDATION_FILE, Run
+from nmt.store.runs import VALIDATION_FILE, saved_runs
 from nmt.store.talk import Scene
 from nmt.ui import browser, visitor
 from nmt.ui.asking import ask, send
 from nmt.ui.chrome import say
 from nmt.ui.explore.picks import remembered
-from nmt.ui.tasks import trained_tasks
-from nmt.ui.uploads import uploaded
+from nmt.ui.uploads import read_as, uploaded
 
 UPLOAD = "An uploaded file"
 SLICE, ROWS = 24, 10
 
 
 def draw(scene: Scene, result: Translation) -> None:
-    if not visitor.home():
+    if not (home := visitor.home()):
         say("Uploads are offered only to a visitor at the machine that runs Nazar.", "hint")
         return
     model, dropped = result.model, Counter[str]()
-    pairs = tuple(islice(_chosen_pairs(model, dropped), MAX_TEST_LINES + 1))
+    pairs = tuple(islice(_chosen_pairs(model, home, dropped), MAX_TEST_LINES + 1))
     if len(pairs) > MAX_TEST_LINES:
         raise NazarError(f"The limit here is {MAX_TEST_LINES:,} lines. For more, use nmt evaluate.")
     if dropped:
@@ -79,11 +78,11 @@ def draw(scene: Scene, result: Translation) -> None:
         browser.mount("scroll", "scroll-line", panel=picked, to="line0", block="nearest")
 
 
-def _chosen_pairs(model: Listing, dropped: Counter[str]) -> Iterator[Pair]:
+def _chosen_pairs(model: Listing, home: Path, dropped: Counter[str]) -> Iterator[Pair]:
     runs = {
-        f"The validation part of {name}": run
-        for name, task in trained_tasks().items()
-        if ((run := Run(Path(task.first.address))).path / VALIDATION_FILE).is_file()
+        f"The validation part of {run.name}": run
+        for run in saved_runs(home).values()
+        if (run.path / VALIDATION_FILE).is_file()
     }
     own = f"The validation part of {model.name}"
     options = sorted([UPLOAD, *runs], key=lambda option: option != own)
@@ -93,14 +92,10 @@ def _chosen_pairs(model: Listing, dropped: Counter[str]) -> Iterator[Pair]:
     paths = uploaded()
     with st.container(horizontal=True, vertical_alignment="center"):
         alone = st.toggle("It has one sentence a line, and no references")
-        swap = st.toggle("Swap the two sides", disabled=alone)
-        hint = "Columns, if there are more than two: 1,2"
-        columns = st.text_input(
-            "Columns", placeholder=hint, label_visibility="collapsed", disabled=alone
-        )
+        corpus = read_as(paths, disabled=alone)
     if alone or not paths:
         return ((line.strip(), "") for f in text_files(paths) for line in f.lines() if line.strip())
-    return Corpus.of(paths, swap, columns).pairs(dropped)
+    return corpus.pairs(dropped)
 
 
 def _translated(model: Listing, pairs: tuple[Pair, ...], beam: int | None) -> list[Line | str]:
@@ -114,6 +109,8 @@ def _translated(model: Listing, pairs: tuple[Pair, ...], beam: int | None) -> li
             return list(
                 send(Request(model.address, model.version, "test", {"pairs": part, "beam": beam}))
             )
+        except WorkerError:
+            raise
         except NazarError as error:
             return [each for pair in part for each in tested((pair,))] if part[1:] else [str(error)]
 

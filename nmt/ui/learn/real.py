@@ -39,9 +39,8 @@ FRAMES = 8
 def bottleneck(place: Place) -> None:
     if place.among(2) == 0:
         say(
-            "Without attention, the encoder squeezes the whole sentence into one "
-            "vector, and a long "
-            "sentence does not fit. With it, the decoder looks back at every word.",
+            "Without attention, the encoder squeezes the whole sentence into one vector, and a "
+            "long sentence does not fit. With it, the decoder looks back at every word.",
             "lesson",
         )
         source, meaning = LONG
@@ -89,10 +88,10 @@ def steps(place: Place) -> None:
     assert isinstance(network, RecurrentSettings)
     browser.drawing(lesson.wiring(lesson.chain(network)), "wiring")
     browser.drawing(lesson.real_step(result, ask(model, "steps", result=result), word), "step")
-    note = f"{name}, with its {network.score} score and greedy search. Next writes the next word. "
-    note += (
-        "A word of several pieces shows their mean state and joint score. Glosses are "
-        "model-labelled."
+    note = (
+        f"{name}, with its {network.score} score and greedy search. Next writes the next word. "
+        "A word of several pieces shows their mean state and joint score. "
+        "Glosses are model-labelled."
     )
     say(note + " Only the first sentence is shown." * bool(more), "note")
 

@@ -51,16 +51,14 @@ SCORES = {
         "classic-bahdanau",
     ),
     "dot": (
-        "Dot (Luong et al., 2015). There is nothing to learn. The cell runs "
-        "first, and its new state "
-        "asks; the context joins that state afterwards.",
+        "Dot (Luong et al., 2015). There is nothing to learn. The cell runs first, and its new "
+        "state asks; the context joins that state afterwards.",
         r"e_i = s_t \cdot h_i",
         "classic-luong",
     ),
     "general": (
         "General (Luong et al., 2015). It sits in the same place, with a learnt matrix in "
-        "between, so "
-        "the two states need not be alike, or even of one size.",
+        "between, so the two states need not be alike, or even of one size.",
         r"e_i = s_t \cdot W h_i",
         "classic-luong",
     ),

@@ -13,7 +13,7 @@ from nmt.figures.charts import length_histogram
 from nmt.store.folder import ModelFolder
 from nmt.store.presets import Preset
 from nmt.ui.chrome import chart, say, table
-from nmt.ui.uploads import FORMATS, uploaded
+from nmt.ui.uploads import FORMATS, read_as, uploaded
 from nmt.ui.visitor import is_local
 
 BUILT_IN, UPLOAD, PATH, DOWNLOAD = SOURCES = "Built in", "Upload", "Path", "Download"
@@ -34,20 +34,14 @@ def choose_corpus() -> tuple[Corpus | None, bool]:
     elif is_local():
         paths = _downloaded()
     with st.container(horizontal=True, vertical_alignment="center"):
-        swap = st.toggle("Swap the two sides")
-        columns = ""
-        if kind in (UPLOAD, PATH):
-            columns = st.text_input(
-                "Columns",
-                placeholder="Columns, if there are more than two: 1,2",
-                label_visibility="collapsed",
-            )
-    return Corpus.of(paths, swap, columns) if paths else None, kind == UPLOAD
+        corpus = read_as(paths, has_columns=kind in (UPLOAD, PATH))
+    return corpus if paths else None, kind == UPLOAD
 
 
 def show_survey(corpus: Corpus, preset: Preset, base: ModelFolder | None) -> Survey:
-    files = [path for path in map(Path, corpus.paths) if path.expanduser().exists()]
-    stamps = [(stat.st_mtime_ns, stat.st_size) for stat in (p.expanduser().stat() for p in files)]
+    given = [Path(path).expanduser() for path in corpus.paths]
+    files = [file for path in given for file in (path, *path.glob("*")) if file.exists()]
+    stamps = [(stat.st_mtime_ns, stat.st_size) for stat in map(Path.stat, files)]
     reading = [preset.source, preset.target, preset.shared_vocabulary, preset.correct_spelling]
     found = _survey(
         corpus, preset, base, msgspec.json.encode([corpus, reading, stamps, repr(base)])
