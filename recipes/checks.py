@@ -12,6 +12,7 @@ import sacrebleu
 from nmt.corpora.readers import Pair
 from nmt.inference.translator import Translator
 from nmt.results import alignment
+from nmt.text.groups import units
 from nmt.training.guidance import word_links
 from recipes import corpora, typed
 from recipes.mixtures import BARE_ARABIC, DULL, FINAL_PUNCTUATION
@@ -78,13 +79,19 @@ def aligning(model: Translator, folder: Path) -> Figures:
 
 
 def eflomal(folder: Path) -> Figures:
-    """It learns without links, from the training files and the gold file's sentences."""
     pairs, gold = corpora.gold_alignments(folder)
-    pairs += [
-        pair for name in corpora.names(folder, "train") for pair in corpora.read(folder, name)
-    ]
-    found = map(corpora.parse_links, word_links(lambda: pairs).splitlines()[: len(gold)])
-    yield "AER of eflomal, forward", alignment.error_rate(found, gold)
+    yield "AER of eflomal, forward", alignment.error_rate(eflomal_links(pairs, folder), gold)
+
+
+def eflomal_links(pairs: list[Pair], folder: Path) -> list[list[alignment.Link]]:
+    """It learns without links, from `pairs` and the training files with punctuation set apart."""
+    training = (p for name in corpora.names(folder, "train") for p in corpora.read(folder, name))
+    corpus = pairs + [(apart(source), apart(target)) for source, target in training]
+    return list(map(corpora.parse_links, word_links(lambda: corpus).splitlines()[: len(pairs)]))
+
+
+def apart(text: str) -> str:
+    return " ".join(text[start:end] for start, end in units(text, "words"))
 
 
 def chatting(model: Translator, pairs: Sequence[Pair]) -> Figures:

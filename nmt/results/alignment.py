@@ -15,8 +15,8 @@ Link = tuple[int, int]
 
 
 # Tuned on eflomal's links for the Arabic and Hindi dev sets. A weight is a share of a word's row.
-LEAST_WEIGHT, LEAST_WEIGHT_ALONE = 0.25, 0.2
-WRITING_SHARE = 0.3
+LEAST_WEIGHT, LEAST_WEIGHT_ALONE = 0.5, 0.3
+WRITING_SHARE = 0.1
 
 
 def links(result: Translation) -> list[Link]:
