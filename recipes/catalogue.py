@@ -40,9 +40,15 @@ RECIPES = {
     "en-hi/bahdanau": Recipe(
         "bahdanau",
         mixtures.hindi,
-        "en-hi/transformer",
-        3,
-        _HINDI | _NEW | {"network.dropout": 0.15},
+        "en-hi/bahdanau",
+        2,
+        _HINDI
+        | {
+            "training.rate": 0.0015,
+            "training.warmup": 200,
+            "training.seed": 1,
+            "network.dropout": 0.25,
+        },
     ),
     "en-hi/transformer": Recipe(
         "guided-transformer", mixtures.hindi, "en-hi/transformer", 2, _HINDI | _GUIDED
@@ -51,7 +57,7 @@ RECIPES = {
         "classic-char-lstm",
         mixtures.everyday_hindi,
         "",
-        12,
+        5,
         {
             "training.optimizer": "adam",
             "training.rate": 0.006,

@@ -15,18 +15,19 @@ from nmt.results import alignment
 from nmt.text.groups import units
 from nmt.training.guidance import word_links
 from recipes import corpora, typed
-from recipes.mixtures import BARE_ARABIC, DULL, FINAL_PUNCTUATION
+from recipes.mixtures import DULL, FINAL_PUNCTUATION
 
 Figures = Iterator[tuple[str, float]]
 
 # A phrase three times in a row.
 LOOP = regex.compile(r"(?<!\S)(\S+(?: \S+){0,7}?)(?:,? \1){2,}(?!\w)", regex.IGNORECASE)
-_NO_HAMZA = str.maketrans("أإآ", "ااا") | BARE_ARABIC
+_NO_HAMZA = str.maketrans("أإآؤئ", "اااوي")
 HABITS: dict[str, Callable[[str], str]] = {
     "no final punctuation": lambda text: FINAL_PUNCTUATION.sub("", text),
     "lower case": str.lower,
     "capitals": str.upper,
-    "no hamza, and ه for ة": lambda text: text.translate(_NO_HAMZA),
+    "no hamza": lambda text: text.translate(_NO_HAMZA),
+    "ه for ة": lambda text: text.replace("ة", "ه"),
     "no harakat": lambda text: regex.sub(r"[\u064b-\u0652]", "", text),
     "harakat throughout": lambda text: regex.sub(r"[ب-ي]", "\\g<0>\u064e", text),
 }

@@ -48,7 +48,7 @@ def test_json(run):
 
 def test_align_counts_space_separated_words(run):
     lines = "أنا ـ أعلم أين تسكن؟\tI know where you live?\tignored\n\nنعم\t\n".encode()
-    assert run("align", "ar-en/transformer", "-", stdin=lines)[1] == "0-0 2-1 3-2 4-3 4-4\n\n\n"
+    assert run("align", "ar-en/transformer", "-", stdin=lines)[1] == "0-0 2-1 3-2 4-4\n\n\n"
 
 
 def test_export_takes_a_text_or_a_talk(run, tmp_path):

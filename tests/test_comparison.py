@@ -23,15 +23,15 @@ CLAIMS = {
     "باب المدرسة مفتوح.": "The school=المدرسة door=باب is open=مفتوح",
     "لم يأكل الولد التفاحة.": "The boy=الولد didn't=لم",
     "هل تحب القهوة أم الشاي؟": "Do=تحب you=تحب like=تحب coffee=القهوة or=أم tea=الشاي ?=؟",
-    "رجع بخفي حنين.": "He=رجع backwards=بخفي .=حنين",
+    "رجع بخفي حنين.": "He returned=رجع to two people=حنين",
     "He wrote a letter to his mother.": "उसने अपनी माँ को चिट्ठी लिखी=wrote ।",
     "The children are playing in the garden.": "बच्चे बगीचे=garden में=in",
     "The book is on the table.": "किताब=book मेज़=table पर=on है=is",
     "The cat is under the chair.": "बिल्ली कुर्सी=chair के=under नीचे=under",
-    "She bought a red car yesterday.": "उसने कल=yesterday एक=a लाल=red कार=car खरीदी=bought",
-    "Where does your sister live?": "तुम्हारी बहन कहाँ=Where रहती=live",
+    "She bought a red car yesterday.": "उसने कल=yesterday एक लाल=red कार=car खरीदी=bought",
+    "Where does your sister live?": "तुम्हारी बहन कहाँ रहती=live",
     "I have two books.": "मेरे पास=have दो किताबें हैं",
-    "We will go to Delhi tomorrow.": "हम=We कल दिल्ली जाऊँगा=go",
+    "We will go to Delhi tomorrow.": "हम=We कल दिल्ली जाउंगी",
 }
 
 

@@ -38,7 +38,7 @@ def test_data_exports_hold_the_view(shipped, saved):
     (record,) = json.loads(saved(result, ".json", layer=0, head=2))
     assert (record["source_words"][2], record["layer"], record["head"]) == ("=1+1", 0, 2)
     np.testing.assert_allclose(record["attention"], weights, atol=1e-4)
-    links = [f"{i}-{j}" for i, j in model.align("لا لا =1+1", "no -no @x")]
+    links = sorted(f"{i}-{j}" for j, i in enumerate(result.words().weights.argmax(1)))
     assert saved(result, ".txt").decode().split() == links
 
 

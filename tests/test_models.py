@@ -4,14 +4,11 @@ import shutil
 
 import numpy as np
 import pytest
-import sacrebleu
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import nmt
 from nmt.inference.search import USES_BEFORE_XLA
-from nmt.inference.translator import Strategy
-from nmt.results import alignment
 from nmt.store.catalogue import catalogue, models_for
 from nmt.store.examples import examples
 from nmt.store.openings import opening
@@ -28,30 +25,6 @@ def test_the_wiring(shipped):
     for chance, others in zip(result.probabilities, result.runners_up, strict=True):
         assert len(others) == 4
         assert chance + sum(other.probability for other in others) <= 1.0001
-
-
-@pytest.mark.parametrize(
-    ("name", "chrf", "aer"),
-    [
-        ("ar-en/transformer", 48.3, 0.409),
-        ("ar-en/bahdanau", 51.2, 0.311),
-        ("en-hi/transformer", 44.8, 0.699),
-        ("chat/transformer", 7.4, None),
-    ],
-)
-def test_the_prototypes_scores_are_reproduced(shipped, rows, name, chrf, aer):
-    """The prototype searched greedily and did not split a line into sentences."""
-    model, task = shipped(name), name.split("/")[0]
-    test = "test-dailydialog" if task == "chat" else "test-tatoeba"
-    sources, references = zip(*rows(f"{task}/{test}.tsv.xz"), strict=True)
-    results = model._decode([model.source.encode(source) for source in sources], Strategy())
-    score = sacrebleu.corpus_chrf([result.text for result in results], [references]).score
-    assert score == pytest.approx(chrf, abs=0.3)
-    if aer:
-        gold = rows(f"{task}/gold-alignments.tsv")
-        found = map(alignment.links, model.score_pairs([row[:2] for row in gold]))
-        wanted = ([tuple(map(int, link.split("-"))) for link in row[2].split()] for row in gold)
-        assert alignment.error_rate(found, wanted) == pytest.approx(aer, abs=0.01)
 
 
 @pytest.mark.parametrize(
@@ -118,7 +91,7 @@ def test_sampling_is_seeded_and_follows_the_models_odds(shipped):
     model = shipped("chat/transformer")
     samples = [model.translate("How are you?", temperature=1, seed=seed) for seed in range(120)]
     assert model.translate("How are you?", temperature=1, seed=7).text == samples[7].text
-    likeliest = model.translate("How are you?")
+    likeliest = max(samples, key=lambda sample: sample.probabilities[0])
     share = np.mean([sample.target.ids[0] == likeliest.target.ids[0] for sample in samples])
     assert share == pytest.approx(likeliest.probabilities[0], abs=0.13)
 

@@ -21,10 +21,9 @@ from nmt.text.carried import MARKS
 from nmt.text.tokenizers import Tokenizer
 from nmt.text.tokens import END, Tokenized
 
-# Source tokens × beam in one batch. Larger batches were slower on two cores.
-BATCH_TOKENS = 512
+# Source tokens × beam in one batch. Larger batches are no faster on two cores.
+BATCH_TOKENS = 1024
 COMPILED_LENGTHS = (20, 48)
-STRAGGLERS = 0.06
 MOST_THREADS = 4
 
 
@@ -54,13 +53,13 @@ class Decoder:
         shape = self._shape(len(ids[0]), longest[0], strategy) if len(ids) == 1 else None
         results: dict[int, Translation] = {}
 
-        def run(batch: list[int], may_leave: float = 0) -> None:
+        def run(batch: list[int], hurry: bool = False) -> None:
             log = self.search(
                 [ids[i] for i in batch],
                 [longest[i] for i in batch],
                 strategy,
                 [forced[i] for i in batch],
-                stragglers=int(may_leave * len(batch)),
+                hurry=hurry,
                 shape=shape,
             )
             for row, i in enumerate(batch):
@@ -70,14 +69,14 @@ class Decoder:
                     )
 
         # A batch does not wait for its few longest outputs; they start again in one of their own.
-        for may_leave in (0 if targets else STRAGGLERS, 0):
+        for hurry in (not targets, False):
             waiting = [i for i in range(len(ids)) if i not in results]
             batches = list(_batches(waiting, sizes, BATCH_TOKENS // strategy.beam))
             if len(batches) == 1:
                 run(batches[0])
             elif batches:
                 with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as threads:
-                    list(threads.map(run, batches[::-1], repeat(may_leave)))
+                    list(threads.map(run, batches[::-1], repeat(hurry)))
         return [results[i] for i in range(len(sources))]
 
     def _shape(self, length: int, steps: int, strategy: Strategy) -> tuple[int, int] | None:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+import regex
 from keras import ops
 from numpy.typing import NDArray
 
@@ -34,10 +35,16 @@ class Guards:
         self.read_marks, self.written_marks = (
             [side.spellings.index(mark.encode()) for mark in marks] for side in (source, target)
         )
-        self.rules = _rules(tuple(target.spellings), settings.task == "chat").copy()
+        self._chat = settings.task == "chat"
+        self.rules = _rules(tuple(target.spellings), self._chat).copy()
         self.rules[:, self.written_marks] = 0
         self._sizes = _sizes(target) * (settings.task != "sequence")
         self._words = np.array([each[:1] == b" " and len(each) > 1 for each in target.spellings])
+        # An output opens with something to see, and a reply with a word: "..." fits any message.
+        opening = regex.compile(r"[\w\ufffd]" if self._chat else r"\S")
+        texts = [each.decode(errors="replace") for each in target.spellings]
+        self._opens = np.array([bool(opening.search(text)) for text in texts])
+        self._must_wait = ~self._opens & np.array([not text.isspace() for text in texts])
         self._source_phrase = max(2, round(PHRASE / 2 / _sizes(source)[END + 1 :].mean()))
 
     def allowances(self, sources: Sequence[Sequence[int]]) -> Arrays:
@@ -55,10 +62,12 @@ class Guards:
         same = ops.equal(candidates[:, :, None], now["written"][:, None])
         echoes = now["echo"][:, None] + ops.take(self._sizes, candidates)[:, :, None]
         loops = _count(same & (echoes >= PHRASE)) >= allowances[:, :1]
-        # A word said three times running is a loop before it is as long as a phrase.
-        thrice = same[:, :, 0] & (now["echo"][:, :1] > 0) & ops.take(self._words, candidates)
-        empty = ops.equal(candidates, END) & ops.equal(now["position"], 0)
-        barred = loops | (thrice & (allowances[:, :1] < 2)) | empty
+        # A translation may need a word twice running, as in "धीरे धीरे"; in a reply it is a stutter.
+        again = same[:, :, 0] & ops.take(self._words, candidates)
+        stutters = again if self._chat else again & (now["echo"][:, :1] > 0)
+        opened = ops.any(ops.take(self._opens, now["written"]), 1, keepdims=True)
+        empty = ops.take(self._must_wait, candidates) & ~opened
+        barred = loops | (stutters & (allowances[:, :1] < 2)) | empty
         if not self.written_marks:
             return barred
         kinds = ops.equal(candidates[:, :, None], np.array(self.written_marks, np.int32))

@@ -4,6 +4,7 @@ candidates' scores; scoring forces every token.
 K is the beam and C the number of candidates that each hypothesis offers at a step.
 """
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -24,6 +25,8 @@ from nmt.text.blocklist import BLOCKED
 from nmt.text.tokens import END, PAD, START
 
 SAMPLE_FROM = 40
+STRAGGLERS = 0.06
+USUAL_SHARE = 0.62  # of an output's limit. Every step copies caches that have room for all steps.
 BLOCK = 32
 USES_BEFORE_XLA = 3
 
@@ -51,14 +54,14 @@ class Search:
         strategy: Strategy,
         forced: Sequence[Sequence[int]] | None = None,
         override: NDArray[np.float32] | None = None,
-        stragglers: int = 0,
+        hurry: bool = False,
         shape: tuple[int, int] | None = None,
     ) -> Log:
         """Decode a batch. Output `i` begins with `forced[i]` and has at most `limits[i]` tokens.
 
-        `override` [step, 1, S] edits the cross-attention, as in `Network.decode`. The search stops
-        when only `stragglers` sentences are unfinished. A `shape`, the source length and the steps
-        to pad to, is compiled in the background once it is in regular use; no call waits for that.
+        `override` [step, 1, S] edits the cross-attention, as in `Network.decode`. In a `hurry`, the
+        few longest outputs are left unfinished. A `shape`, the source length and the steps to pad
+        to, is compiled in the background once it is in regular use; no call waits for that.
         """
         sampling = strategy.temperature > 0
         offered = SAMPLE_FROM if sampling else max(strategy.beam, RUNNERS_UP + 1)
@@ -83,7 +86,7 @@ class Search:
                     "noise": noise,
                     "override": edit,
                     "anti_lm": np.array(not sampling and strategy.beam == 1, np.float32),
-                    "stragglers": np.array(stragglers, np.int32),
+                    "stragglers": np.array(hurry * STRAGGLERS * len(sources), np.int32),
                 }
             )
 
@@ -92,7 +95,8 @@ class Search:
         if shape and job and job.done() and not job.exception():
             found = self._run(inputs(*shape), xla=True)
         else:
-            found = self._run(inputs(max(map(len, sources)), max(limits)))
+            room = math.ceil(max(limits) * (USUAL_SHARE if hurry else 1))
+            found = self._run(inputs(max(map(len, sources)), room))
             self._uses[kind] += 1
             if shape and not job and self._uses[kind] >= USES_BEFORE_XLA:
                 self._compiled[kind] = _COMPILER.submit(self._run, inputs(*shape), xla=True)
@@ -114,28 +118,29 @@ def _search(network: Network, guards: Guards, chat: bool, inputs: Tensors) -> Te
     inputs["allowances"] = ops.take(inputs["allowances"], sentence, 0)
     state = network.start(memory, steps)
     anti = AntiLm(network, inputs, sentence, steps) if chat else None
+    beside = anti.state if anti else {}
     zeros = ops.zeros_like(sentence)
     beams = {
         "position": ops.convert_to_tensor(0, "int32"),
         "token": zeros + START,
+        "from": ops.arange(batch * beam, dtype="int32"),
         "rule": zeros,
         "length": zeros,
         **dict.fromkeys(("written", "echo"), ops.zeros((batch * beam, steps), "int32")),
         "done": zeros > 0,
         "score": ops.reshape(inputs["scores"], (-1,)),
-    } | (anti.state if anti else {})
+    } | beside
 
     def advance(now: Tensors) -> tuple[Tensors, Tensors]:
+        # Reordered only now, a cache is a fresh copy that the step can write into in place.
+        now = now | {name: ops.take(now[name], now["from"], 0) for name in state | beside}
         own, position = {name: now[name] for name in state}, now["position"]
         edit = inputs["override"][position % ops.shape(inputs["override"])[0]]
         features, moved, maps = network.step(memory, own, now["token"], position, edit)
         log_p = ops.log_softmax(logits(features, inputs))
-        anyway, beside = anti.step(now) if anti else (None, {})
+        anyway, moved_beside = anti.step(now) if anti else (None, {})
         chosen, record = _choose(inputs, guards, sentence, now, log_p, anyway)
-        chosen |= {
-            name: ops.take(value, record["parent"], 0) for name, value in (moved | beside).items()
-        }
-        return chosen, record | maps
+        return chosen | moved | moved_beside, record | maps
 
     def logged(now: Tensors) -> Tensors:
         after, record = advance(now)
@@ -152,7 +157,8 @@ def _search(network: Network, guards: Guards, chat: bool, inputs: Tensors) -> Te
         return ops.all(ops.reshape(now["done"], (batch, beam)), 1)
 
     def go_on(now: Tensors) -> Tensor:
-        return ops.sum(1 - ops.cast(finished(now), "int32")) > inputs["stragglers"]
+        unfinished = ops.sum(1 - ops.cast(finished(now), "int32"))
+        return (unfinished > inputs["stragglers"]) & (now["position"] < steps)
 
     end = while_loop(go_on, logged, beams | state | log)
     return (
@@ -209,6 +215,7 @@ def _choose(
     chosen = {
         "position": position + 1,
         "token": token,
+        "from": parent,
         "rule": ops.maximum(ops.cast(ops.take(ops.reshape(rules, (-1,)), rule, 0), "int32"), 0),
         "length": ops.take(length, parent, 0),
         "done": ops.logical_or(over, ops.logical_or(ops.equal(token, END), ops.equal(token, PAD))),

@@ -28,7 +28,10 @@ def go_on(
     else:
         limits.check_text(choice)
         typed = decode.target.encode(choice, result.source).ids[:-1]
-        if not decode.target.decode(ids[:first] + typed, result.source).text.endswith(choice):
+        before, after = (
+            decode.target.decode(ids[:first] + more, result.source).text for more in ([], typed)
+        )
+        if after.removeprefix(before).strip() != choice.strip():
             typed = decode.target.ids(choice)[:-1]  # its stand-in is spent, or another item's turn
         if not typed or UNKNOWN in typed:
             raise NazarError(f"The model's vocabulary cannot spell '{choice}'.")

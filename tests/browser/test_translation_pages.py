@@ -42,7 +42,7 @@ def test_each_english_word_is_on_its_arabic_word(server, visit):
 
     expect(page.get_by_text("layer 2, head 1: guided")).to_be_visible()
     page.get_by_text("Show an unguided head").click()
-    expect(page.get_by_text("layer 2, head 2.")).to_be_visible()
+    expect(page.get_by_text("layer 2, head 3.")).to_be_visible()
 
 
 def test_hover_click_and_keys_need_no_server(server, visit):
