@@ -82,10 +82,8 @@ async def _load(server: Server, texts: Iterator[str]) -> None:
             await typed(clients[index])
 
     await asyncio.gather(*(steadily(index, time.perf_counter()) for index in range(CLIENTS)))
-    figure = (
-        f"median {statistics.median(times):.0f} ms, 95th percentile "
-        f"{percentile(times, 0.95):.0f} ms"
-    )
+    median, slow = statistics.median(times), percentile(times, 0.95)
+    figure = f"median {median:.0f} ms, 95th percentile {slow:.0f} ms"
     show(f"{CLIENTS} clients, {len(times):,} right answers", figure)
     began, before = time.perf_counter(), len(times)
     while len(times) < SENTENCES:
@@ -97,10 +95,14 @@ async def _load(server: Server, texts: Iterator[str]) -> None:
     for count, megabytes in memory.items():
         show(f"Memory after {count:,} sentences", f"{megabytes:.0f} MB")
 
+    await use_every_model(server)
+    show("Memory with every model used and compiled", f"{server.megabytes():.0f} MB")
+
+
+async def use_every_model(server: Server) -> None:
     for name in catalogue():
         page = PAGES[name.partition("/")[0]]
         for words in [3, 4, 5, 6, 22, 23, 24, 25]:
             text = " ".join([("من" if page == "" else "the")] * words)
             await (await Client.arrive(server, page, model=name, text=text)).socket.close()
     await asyncio.sleep(20)
-    show("Memory with every model used and compiled", f"{server.megabytes():.0f} MB")
