@@ -3,7 +3,6 @@
 It answers numbered, pickled requests from its parent, and ends when the parent does.
 """
 
-import gc
 import os
 import pickle
 import signal
@@ -20,7 +19,7 @@ from nmt.inference.translator import Translator
 from nmt.isolation import isolate, quietly
 from nmt.results.listing import HUB
 
-KEPT_MODELS = 7  # each takes about 200 MB, with its graphs
+KEPT_MODELS = 12
 
 
 class Models:
@@ -35,20 +34,14 @@ class Models:
             return model
         with self._loading:
             if not (model := self._recent(address, version)):
-                self._make_room()
                 with nullcontext() if address.startswith(HUB) else quietly():
                     model = load(address)
                     model.translate("", beam=1)  # traces the graph, outside any result's time
                 with self._listing:
                     self._kept[address] = version, model
+                    if len(self._kept) > KEPT_MODELS:
+                        del self._kept[next(iter(self._kept))]
         return model
-
-    def _make_room(self) -> None:
-        with self._listing:
-            if len(self._kept) < KEPT_MODELS:
-                return
-            del self._kept[next(iter(self._kept))]
-        gc.collect()  # graphs are cycles, and the next model is to reuse their memory
 
     def _recent(self, address: str, version: int) -> Translator | None:
         with self._listing:
