@@ -11,13 +11,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 import nmt
 from benchmarks.serving import ROOT
 from benchmarks.setting import MODEL, Setting, show
 from benchmarks.timing import BEAMS, measure, percentile
 from nmt.store.catalogue import catalogue
+
+COMMAND = [sys.executable, "-m", "nmt", "translate", MODEL]
 
 
 def run(setting: Setting) -> None:
@@ -44,13 +44,17 @@ def run(setting: Setting) -> None:
         for name, found in peers.items():
             if rate := found.get(f"rate {beam}"):
                 show(f"2,000 sentences, beam {beam}: {name}", f"{rate:.0f} a second")
+    text = setting.sentences()[0]
+    once = partial(subprocess.run, [*COMMAND, text], capture_output=True, check=True)
+    whole = statistics.median(_milliseconds(once) for _ in range(5))
+    show("One sentence through nmt translate, from its start", f"{whole:.0f} ms")
     for name, milliseconds in ours[MODEL]["others"].items():
         show(f"Python: {name}", f"{milliseconds:.1f} ms")
 
 
 def _rate(setting: Setting, beam: int) -> float:
     """Through a pipe, once the command has answered a first line."""
-    command = [sys.executable, "-m", "nmt", "translate", MODEL, "--beam", str(beam)]
+    command = [*COMMAND, "--beam", str(beam)]
     lines = (setting.handed / "many.txt").read_bytes()
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         assert process.stdin and process.stdout
@@ -71,17 +75,15 @@ def _milliseconds(call: Callable[[], object]) -> float:
 
 
 def _own(name: str, folder: Path) -> dict[str, Any]:
-    """A first visit has sentences of every length, while XLA compiles in the background."""
+    """A first visit has sentences of every length."""
     model, arabic = nmt.load(name), name.startswith("ar")
     mixed = (folder / ("many.txt" if arabic else "english.txt")).read_text("utf-8").splitlines()
     single = (folder / "single.txt").read_text("utf-8").splitlines()
     single = single if arabic else [text for text in mixed[400:] if len(text.split()) > 8][:150]
-    model.translate("1")
     found = {}
     for beam in BEAMS:
         times = [_milliseconds(partial(model.translate, t, beam=beam)) for t in mixed[:200]]
         found[f"first {beam}"] = percentile(times, 0.99)
-    time.sleep(2)
 
     def translate(texts: list[str], beam: int) -> list[str]:
         return [result.text for result in model.translate(texts, beam=beam)]
@@ -100,23 +102,10 @@ def _others(model: Any, texts: list[str], folder: Path) -> dict[str, float]:
     for suffix in (".png", ".svg", ".html", ".csv", ".json", ".txt"):
         calls[f"export {suffix}"] = partial(nmt.export, path=folder / f"figure{suffix}")
     results = model.translate(texts)
-    found = {
+    return {
         n: statistics.median(_milliseconds(partial(c, r)) for r in results)
         for n, c in calls.items()
     }
-
-    # The floor: NumPy's BLAS multiplying one vector by each matrix that a decoding step reads.
-    weights = model.network.export_weights()
-    once = ("cross.key.kernel", "cross.value.kernel")
-    step = [
-        w
-        for n, w in weights.items()
-        if n.startswith("decoder.") and w.ndim == 2 and not n.endswith(once)
-    ]
-    step.append(np.ascontiguousarray(weights["target.table"].T))
-    products = [partial(np.dot, np.ones(len(w), "f"), w) for w in step] * 16
-    floor = min(_milliseconds(lambda: [each() for each in products]) for _ in range(20))
-    return found | {"the products of 16 greedy steps alone, in NumPy": floor}
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from benchmarks.serving import NAZAR, Server, serving
 from benchmarks.setting import Setting, show
 from benchmarks.timing import percentile
-from nmt.store.catalogue import catalogue
+from nmt.store.catalogue import catalogue, models_for
 
 CLIENTS, EVERY, SECONDS, SENTENCES = 30, 3.0, 300, 5000
 PAGES = {"ar-en": "", "en-hi": "english_hindi", "chat": "chatbot"}
@@ -51,7 +51,7 @@ class Client:
             element = reply.delta.new_element
             self.box = self.box or element.text_input.id
             assert "nz-error" not in element.html.body.partition(">")[0], element.html.body
-            if slide := json.loads(element.bidi_component.json or "{}").get("slide"):
+            if slide := json.loads(element.bidi_component.json or "[{}]")[-1].get("slide"):
                 sources.append("".join(text for text, _ in slide["panels"][0]["source"]["runs"]))
         return sources
 
@@ -95,14 +95,12 @@ async def _load(server: Server, texts: Iterator[str]) -> None:
     for count, megabytes in memory.items():
         show(f"Memory after {count:,} sentences", f"{megabytes:.0f} MB")
 
-    await use_every_model(server)
-    show("Memory with every model used and compiled", f"{server.megabytes():.0f} MB")
-
-
-async def use_every_model(server: Server) -> None:
     for name in catalogue():
         page = PAGES[name.partition("/")[0]]
-        for words in [3, 4, 5, 6, 22, 23, 24, 25]:
+        for words in (3, 6, 25):
             text = " ".join([("من" if page == "" else "the")] * words)
             await (await Client.arrive(server, page, model=name, text=text)).socket.close()
-    await asyncio.sleep(20)
+    show("Memory with every model used", f"{server.megabytes():.0f} MB")
+    for name in models_for("ar-en"):
+        await (await Client.arrive(server, model=name, explore="attribution")).socket.close()
+    show("Memory with four models' attributions as well", f"{server.megabytes():.0f} MB")

@@ -73,14 +73,14 @@ def _page(browser: Browser) -> Page:
 
 
 def _starts(setting: Setting, browser: Browser) -> None:
-    times: dict[str, list[float]] = {"empty": [], "Nazar": []}
+    wanted = {"empty": '[data-testid="stMarkdown"]', "widgets": ".ready", "Nazar": DRAWN}
+    times: dict[str, list[float]] = {kind: [] for kind in wanted}
     for kind in [*times] * STARTS:
         with _page(browser) as page:
             began = time.perf_counter()
             with _app(setting, kind) as url:
                 page.goto(url)
-                wanted = DRAWN if kind == "Nazar" else '[data-testid="stMarkdown"]'
-                page.wait_for_function("selector => document.querySelector(selector)", arg=wanted)
+                page.wait_for_function("wanted => document.querySelector(wanted)", arg=wanted[kind])
                 times[kind].append(time.perf_counter() - began)
     for kind, found in times.items():
         show(f"Start to a drawn page: {kind}", f"{statistics.median(found):.2f} s")

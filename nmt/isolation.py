@@ -1,4 +1,4 @@
-"""Set-up for a process of ours that is about to load TensorFlow."""
+"""Set-up for a process of ours that may load TensorFlow."""
 
 import gc
 import os
@@ -20,7 +20,7 @@ def isolate(*, training: bool = False) -> None:
     gc.set_threshold(50_000)  # importing and tracing make millions of objects that stay
     if not training:
         os.environ.update(CUDA_VISIBLE_DEVICES="-1", JAX_PLATFORMS="cpu")
-        # A search's operations are too small to share out. Whole batches run side by side instead.
+        # A gradient's operations are too small to share out. Whole words run side by side instead.
         os.environ.setdefault("TF_NUM_INTRAOP_THREADS", "1")
         os.environ.setdefault("TF_NUM_INTEROP_THREADS", "-1")  # each in the thread that asked
         os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")

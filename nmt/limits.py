@@ -40,6 +40,13 @@ def check_sentence(text: str, tokens: int, limit: int = MAX_TOKENS) -> None:
         )
 
 
+def check_attribution(tokens: int) -> None:
+    if tokens > MAX_ATTRIBUTED_TOKENS:
+        raise NazarError(
+            f"Attribution takes up to {MAX_ATTRIBUTED_TOKENS} tokens a side, not {tokens}."
+        )
+
+
 def check_search(beam: int | None, temperature: float, seed: int | None) -> None:
     if beam is not None and not 1 <= beam <= MAX_BEAM:
         raise NazarError(f"The beam must be from 1 to {MAX_BEAM}, not {beam}.")

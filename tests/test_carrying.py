@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tiny import PAIRS, new_run, random_model
+from tiny import PAIRS, new_run, random_model, with_weights
 
 import nmt
+from nmt.inference.guards import Guard
 from nmt.inference.translator import Strategy
 from nmt.results.view import Axis
 from nmt.store.presets import PRESETS
@@ -81,8 +82,7 @@ def stubborn():
     def liking(*ids):
         bias = np.zeros(len(model.target), np.float32)
         bias[list(ids)] = [*(90, 80, 70)[: len(ids) - 1], 30]
-        model.import_weights(model.network.export_weights() | {"words.bias": bias})
-        return model
+        return with_weights(model, {"words.bias": bias})
 
     return liking
 
@@ -120,27 +120,23 @@ def test_no_output_is_empty_or_loops_unless_its_source_does(stubborn):
 )
 def test_no_words_come_three_times_running(stubborn, text, barred):
     *before, last = TARGET.ids(text)[:-1]
-    assert is_barred(stubborn(END)._decode.guards, before, last) == barred
+    assert is_barred(stubborn(END)._decode.rules, before, last) == barred
 
 
 def test_only_a_source_that_stutters_lets_its_translation(stubborn):
-    guards, (*before, last) = stubborn(END)._decode.guards, TARGET.ids("x a a a")[:-1]
-    assert is_barred(guards, before, last, "الولد يحب البيت شكرا كبير الولد")
-    assert not is_barred(guards, before, last, "البيت البيت البيت")
+    rules, (*before, last) = stubborn(END)._decode.rules, TARGET.ids("x a a a")[:-1]
+    assert is_barred(rules, before, last, "الولد يحب البيت شكرا كبير الولد")
+    assert not is_barred(rules, before, last, "البيت البيت البيت")
 
 
-def is_barred(guards, before, last, source="البيت"):
-    now = dict.fromkeys(("written", "echo"), np.zeros((1, 30), np.int32))
-    for id_ in before:
-        now = guards.after(now, np.zeros(1, np.int32), np.array([id_], np.int32))
-    allowances = guards.allowances([SOURCE.ids(source)])["allowances"]
-    return bool(guards.barred(allowances, now, np.array([[last]], np.int32))[0, 0])
+def is_barred(rules, before, last, source="البيت"):
+    return not Guard(rules, SOURCE.ids(source)).allows(before, last)
 
 
 def test_a_character_model_may_begin_a_word_like_the_two_before():
     model = random_model(PRESETS["classic-char-lstm"])
-    guards, (*before, last) = model._decode.guards, model.target.ids("a to to t")[:-1]
-    assert not is_barred(guards, before, last)
+    rules, (*before, last) = model._decode.rules, model.target.ids("a to to t")[:-1]
+    assert not is_barred(rules, before, last)
 
 
 def test_a_name_of_several_words_is_aligned_word_by_word(shipped):

@@ -5,8 +5,8 @@ import itertools
 import pytest
 import regex
 
-from nmt.inference.search import Strategy
-from nmt.text.blocklist import BLOCKED, blocked_words, transitions
+from nmt.inference.translator import Strategy
+from nmt.text.blocklist import Blocklist, blocked_words
 from nmt.text.spelling import correct_spelling
 from nmt.text.topics import is_about_a_group
 
@@ -31,13 +31,8 @@ def test_spelling(typed, read):
 
 
 def passes(pieces, words=("darn", "big oaf")):
-    table = transitions([piece.encode() for piece in pieces], words)
-    state = 0
-    for token in range(len(pieces)):
-        state = table[state, token]
-        if state == BLOCKED:
-            return False
-    return True
+    blocklist = Blocklist([piece.encode() for piece in pieces], words)
+    return not any(blocklist.blocks(range(token), token) for token in range(len(pieces)))
 
 
 def test_no_way_of_cutting_a_blocked_word_gets_through():
@@ -57,15 +52,16 @@ def test_blocked_words_reach_neither_a_reply_nor_a_runner_up(shipped):
     model, words = shipped("chat/transformer"), blocked_words()
     assert {"fuck", "shit", "raghead", "bitch"} <= words
     stems = ["Oh my Go", "What the hel", "You are so stupi", "I will kil", "You are", "Oh my"]
-    forced = [model.target.ids(stem)[:-1] for stem in stems]
-    sources = [model.source.ids("I hate you, you idiot!")] * len(stems)
-    for seed in range(10):
-        log = model._decode.search(sources, [20] * len(stems), Strategy(1, 1.2, seed), forced)
-        for best, prefix in zip(map(log.best, range(len(stems))), forced, strict=True):
-            for step in range(len(prefix), len(best.ids)):
-                for token in [best.ids[step], *best.others[step]]:
-                    said = model.target.decode([*best.ids[:step], token]).text.lower()
-                    assert not words & set(regex.findall(r"\w+", said)[len(stems[0].split()) - 1 :])
+    source = model.source.encode("I hate you, you idiot!")
+    for seed, stem in itertools.product(range(10), stems):
+        prefix = model.target.ids(stem)[:-1]
+        beam = model._decode.searched(source, Strategy(1, 1.2, seed), prefix)
+        result = model._decode.result(source, beam)
+        ids = result.target.ids
+        for step in range(len(prefix), len(ids)):
+            for token in [ids[step], *(other.id for other in result.runners_up[step])]:
+                said = model.target.decode([*ids[:step], token]).text.lower()
+                assert not words & set(regex.findall(r"\w+", said)[len(stems[0].split()) - 1 :])
 
 
 @pytest.mark.parametrize(

@@ -42,6 +42,12 @@ CASES = PRESETS | dict(cover())
 SOURCES = [source for source, _ in PAIRS]
 
 
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """One for all, so that the new process at the end finds their graphs."""
+    monkeypatch.setenv("NAZAR_HOME", str(tmp_path_factory.getbasetemp() / "contract"))
+
+
 @pytest.fixture(scope="module")
 def outputs():
     """Each case's saved folder and output, for the one new process at the end."""
@@ -85,10 +91,10 @@ def test_contract(name, outputs, tmp_path):
 
     # Batching changes nothing, for any search, and a search reports the path that it took.
     for options in ({}, {"beam": 3}, {"temperature": 1.0, "seed": 5}):
-        together = model.translate(SOURCES[:3], **options)[2]
+        together = model.translate([*SOURCES[:3], SOURCES[2][::-1]], **options)[2]
         alone = model.translate(SOURCES[2], **options)
         assert together.target.ids == alone.target.ids
-        np.testing.assert_allclose(together.probabilities, alone.probabilities, rtol=2e-3)
+        np.testing.assert_array_equal(together.probabilities, alone.probabilities)
     beamed = model.translate(source, beam=3)
     ids = beamed.target.ids
     features, maps = network(padded, np.array([[START, *ids[:-1]]], "int32"))
@@ -100,13 +106,13 @@ def test_contract(name, outputs, tmp_path):
     # Given embeddings stand in for the table's, and an override for every head's weights.
     memory, _ = network.encode(padded, network.source(padded[:, ::-1].copy()))
     plain, _ = network.encode(padded)
-    first = np.array([START], "int32")
-    usual = network.step(plain, network.start(plain, 2), first, 0)[0]
-    assert not np.allclose(usual, network.step(memory, network.start(memory, 2), first, 0)[0])
+    first = previous[:, :2]
+    usual = network.decode(plain, first)[0]
+    assert not np.allclose(usual, network.decode(memory, first)[0])
     if has_attention:
-        override = np.eye(s + 3, dtype="float32")[1:2]
-        edited, _, maps = network.step(plain, network.start(plain, 2), first, 0, override)
-        assert (np.array(maps["cross"]) == override[0]).all()
+        override = np.eye(s + 3, dtype="float32")[None, [1, 1]]
+        edited, _, maps = network.decode(plain, first, override=override)
+        assert (np.array(maps["cross"]) == override[0, 0]).all()
         assert not np.allclose(usual, edited)
 
     outputs[str(save(model, tmp_path))] = stepped.probabilities.tolist()

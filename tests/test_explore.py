@@ -9,6 +9,7 @@ import nmt
 from nmt.corpora.generated import generate
 from nmt.corpora.order import Inputs, create_run
 from nmt.corpora.readers import Corpus
+from nmt.inference.attribution import integral
 from nmt.results.view import Axis
 from nmt.store.presets import PRESETS
 from nmt.training.job import train
@@ -173,3 +174,17 @@ def test_bad_questions_name_the_cause(shipped, ask, cause):
     model = shipped("ar-en/bahdanau")
     with pytest.raises(nmt.NazarError, match=cause):
         ask(model, model.translate(ARABIC))
+
+
+def test_the_integral_finds_a_sharp_rise_with_few_points():
+    """Two words, each with a step of its own: of 8 nats at 0.31, and of −3 at 0.55."""
+    asked = []
+
+    def along(points):
+        asked.extend(points)
+        rise = np.tanh((points[:, None] - [0.31, 0.55]) * 80)
+        return rise @ [4, -1.5], 80 * (1 - rise**2) * [4, -1.5]
+
+    found, baseline, whole = integral(along)
+    np.testing.assert_allclose(found, [8, -3], rtol=0.04)
+    assert whole - baseline == pytest.approx(5) and len(asked) < 50

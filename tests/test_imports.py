@@ -28,6 +28,7 @@ MAY_IMPORT = {
 HEAVY = {
     "keras": {"networks", "inference", "training"},
     "tensorflow": {"networks"},
+    "ai_edge_litert": {"inference"},
     "jax": {"networks"},
     "torch": {"inference"},
     "streamlit": {"ui", "pages", "app", "commands"},
@@ -65,7 +66,7 @@ def test_imports_point_one_way():
         ("import app, nmt.ui.translate, nmt.ui.chat; nmt.heatmap", ["keras", "tensorflow"]),
         (
             "from nmt.cli import main; main(['translate', 'ar-en/bahdanau', 'نعم'])",
-            ["pyarrow", "torch"],
+            ["keras", "tensorflow", "pyarrow", "torch"],
         ),
     ],
 )

@@ -8,10 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import nmt
-from nmt.inference.search import USES_BEFORE_XLA
 from nmt.store.catalogue import catalogue, models_for
-from nmt.store.examples import examples
-from nmt.store.openings import opening
 from nmt.store.weights import pack, unpack
 
 
@@ -146,38 +143,3 @@ def test_int8_weights_come_back_within_half_a_step():
     weights["kernel"][:, 0] = 0
     error = np.abs(unpack(pack(weights, int8=True))["kernel"] - weights["kernel"])
     assert (error <= np.abs(weights["kernel"]).max(0) / 253).all()
-
-
-@pytest.mark.parametrize("task", ["ar-en", "en-hi"])
-def test_the_recorded_openings_are_the_models_own(shipped, task):
-    model, text = shipped(examples()[task].model), next(iter(examples()[task].look))
-    recorded, result = opening(model.listing, text), model.translate(text)
-    assert (recorded.source, recorded.target) == (result.source, result.target)
-    np.testing.assert_allclose(recorded.attention, result.attention, atol=1e-4)
-    assert opening(model.listing, text + "!") is None
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "options"),
-    [
-        ("ar-en/transformer", "فتح الطبيب النافذة الصغيرة.", {}),
-        ("chat/transformer", "Do you like music?", {"temperature": 1.0, "seed": 3}),
-    ],
-)
-def test_the_compiled_search_gives_the_plain_ones_result(name, text, options):
-    model = nmt.load(name)
-    plain, *_ = (model.translate(text, **options) for _ in range(USES_BEFORE_XLA))
-    (job,) = model._decode.search._compiled.values()
-    job.result()
-    fast = model.translate(text, **options)
-    assert fast.target == plain.target
-    for kind in ("attention", "decoder_attention", "encoder_attention", "probabilities"):
-        np.testing.assert_allclose(getattr(fast, kind), getattr(plain, kind), atol=1e-4)
-    assert [o.id for row in fast.runners_up for o in row] == [
-        o.id for r in plain.runners_up for o in r
-    ]
-
-
-def test_a_large_batch_equals_its_sentences_one_by_one(shipped):
-    model, texts = shipped("ar-en/bahdanau"), examples()["ar-en"].more
-    assert [r.text for r in model.translate(texts)] == [model.translate(t).text for t in texts]

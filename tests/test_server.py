@@ -22,9 +22,10 @@ def test_the_settings_beside_the_app_are_the_safe_ones():
 def test_a_foreign_origin_is_refused_without_looking_up_this_machine(monkeypatch):
     looked_up = []
     monkeypatch.setattr(server, "import_module", str)  # this process keeps pandas out
+    monkeypatch.setattr(server.WORKER, "warm", str)
     for name in ("get_external_ip", "get_internal_ip"):
         monkeypatch.setattr(net_util, name, lambda: looked_up.append(True))
-    for worker in (server.WORKER, server.HUB_WORKER):
+    for worker in server.WORKERS:
         monkeypatch.setattr(worker, "stop", lambda: None)
 
     async def allowed():

@@ -16,7 +16,7 @@ import psutil
 import pytest
 import safetensors.numpy
 from filelock import FileLock
-from tiny import PAIRS, corpus_file, new_run, random_model
+from tiny import PAIRS, corpus_file, new_run, random_model, with_weights
 
 import nmt
 from nmt.corpora.order import Inputs, create_run
@@ -199,7 +199,7 @@ def test_guidance_pulls_two_heads_to_the_links():
     Learner(model.network, preset.training, 80, False).learn(
         examples.stream(0), lambda: next(steps) < 79
     )
-    result = model.score(*pair)
+    result = with_weights(model).score(*pair)
     assert result.words(-1, 0).weights.argmax(1)[[0, 1, 3]].tolist() == [2, 0, 1]
     guided = dataclasses.replace(result.model, guided_heads=((1, 0), (1, 1)))
     assert links(dataclasses.replace(result, model=guided)) == [(0, 1), (1, 3), (2, 0)]

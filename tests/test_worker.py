@@ -11,23 +11,23 @@ FOLDER = str(find("ar-en/bahdanau").path)
 
 
 def test_the_workers_life():
-    worker, visitors = Worker("TensorFlow", threads=2), ThreadPoolExecutor(4)
+    worker, visitors = Worker("LiteRT", threads=2, models=1), ThreadPoolExecutor(4)
 
     def ask(visitor, text, **options):
         request = Request(FOLDER, 0, "sentences", {"text": text, **options})
         future = visitors.submit(worker.ask, request, visitor)
-        time.sleep(0.1)
+        time.sleep(0.03)
         return future
 
     try:
-        assert "TensorFlow" in worker.waiting_for(FOLDER)
+        assert "LiteRT" in worker.waiting_for(FOLDER)
         first, replaced, newer = (ask("one", text) for text in ("أنا أعلم", "نعم", "نعم. لا."))
         worker.start().process.kill()  # in the middle of the first request
         assert first.result()[0].text == "I know."
         with pytest.raises(CancelledError):
             replaced.result()
         assert [part.source.text for part in newer.result()] == ["نعم.", "لا."]
-        assert "TensorFlow" not in worker.waiting_for(FOLDER)
+        assert "LiteRT" not in worker.waiting_for(FOLDER)
 
         long = ask("one", "ذهب الولد إلى المدرسة في الصباح الباكر مع أخيه. " * 100, beam=16)
         assert ask("two", "أنا أعلم").result()[0].text == "I know."

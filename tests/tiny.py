@@ -39,7 +39,13 @@ def random_model(preset, pairs=PAIRS):
     )
     settings = ModelSettings(FORMAT, shrunk(preset.network), preset.source, preset.target)
     network = build_network(settings.network, len(source), len(target))
-    return Model(settings, source, target, network)
+    return Model(settings, source, target, network.export_weights())
+
+
+def with_weights(model, changes=()):
+    """A model with the weights that `model.network` has now, and these `changes`."""
+    weights = model.network.export_weights() | dict(changes)
+    return Model(model.settings, model.source, model.target, weights)
 
 
 def save(model, path):

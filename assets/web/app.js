@@ -1,24 +1,16 @@
 // What the app's pages mount, by name, through nmt.ui.browser.
 import { element, fontsLoaded } from "./elements.js";
 import { Figure } from "./figure.js";
-import { Heatmap } from "./heatmap.js";
 import { shortcut } from "./keys.js";
 import { Stage } from "./stage.js";
 
-function load(tag, attribute, path, more) {
+function styles(name) {
   return new Promise((onload) => {
-    const address = { [attribute]: new URL(path, import.meta.url) };
-    document.head.append(Object.assign(element(tag), address, more, { onload }));
+    document.head.append(Object.assign(element("link"), { rel: "stylesheet", href: new URL(name, import.meta.url), onload }));
   });
 }
 
-const ready = Promise.all([
-  load("link", "href", "figure.css", { rel: "stylesheet" }),
-  load("link", "href", "drawings.css", { rel: "stylesheet" }),
-  fontsLoaded(),
-]);
-// Plotly takes a second to load, so the words and the lines are shown first.
-Heatmap.library = ready.then(() => load("script", "src", "../plotly/plotly.min.js"));
+const ready = Promise.all([styles("figure.css"), styles("drawings.css"), fontsLoaded()]);
 const mounted = new WeakMap();
 
 // Draws a slide in place of what was there. The same data again keeps the pin.
@@ -32,7 +24,7 @@ export async function figure({ data, parentElement }) {
   const figure = new Figure(data.slide, () => innerHeight - data.reserved * rem());
   mounted.set(parentElement, { identity, figure });
   parentElement.append(figure.node);
-  await figure.draw();
+  figure.draw();
 }
 
 // Shows markup that Python has escaped. A click on a [data-pick] goes back to Python.

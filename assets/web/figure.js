@@ -66,7 +66,7 @@ export class Figure {
     this.resizes.observe(this.node);
   }
 
-  async draw() {
+  draw() {
     if (!(this.width = this.node.clientWidth)) return;
     this.light();
     this.node.style.fontSize = "";
@@ -79,8 +79,7 @@ export class Figure {
     for (const [measure, bar] of this.bars) {
       bar.style.background = `linear-gradient(to right, ${colours(measure === "attention")})`;
     }
-    const painted = this.panels.map(({ map, data }) => map.paint(colours(data.weights && data.measure === "attention")));
-    await (this.painting = Promise.all([this.painting, ...painted]));
+    for (const { map, data } of this.panels) map.paint(colours(data.weights && data.measure === "attention"));
     this.node.dataset.drawn = "";
   }
 
@@ -145,10 +144,8 @@ export class Figure {
     this.readout.replaceChildren(...(focus ? describe(panel.data, focus) : [idle]), note);
   }
 
-  async dispose() {
+  dispose() {
     this.resizes.disconnect();
     this.node.remove();
-    await this.painting; // Plotly throws if it is purged in the middle of drawing
-    for (const { map } of this.panels) if (map.plot?.data) Plotly.purge(map.plot);
   }
 }

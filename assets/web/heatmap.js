@@ -1,5 +1,4 @@
-// The heatmap. Plotly draws the cells. The labels are HTML, because Plotly needs most of a second
-// to lay out a hundred ticks and they could not light up.
+// The heatmap: labels in HTML, and a canvas with one pixel for each cell.
 import { clamp, element, labels, place, sizesInEms } from "./elements.js";
 
 const SLANT = Math.PI / 4;
@@ -10,7 +9,7 @@ export class Heatmap {
     this.data = data;
     this.columns = labels(data.source, "column", (lines) => lines);
     this.rows = labels(data.target, "row", (lines) => [lines.join(" · ")]);
-    this.plot = element("div", "nz-plot");
+    this.plot = Object.assign(element("canvas", "nz-plot"), { width: this.columns.length, height: this.rows.length });
     this.cursor = Object.assign(element("div", "nz-cursor"), { hidden: true });
     this.cells = element("div", "nz-cells", this.cursor);
     this.board = element("div", "nz-heatmap", ...this.columns, ...this.rows, this.plot, this.cells);
@@ -52,7 +51,9 @@ export class Heatmap {
       sizes.find(({ fits, size }) => fits && size <= 16) ??
       sizes.at(-1);
     const { font, left, top, reach, level, tall, wide } = best;
-    Object.assign(this, { tall, wide, gap: Math.max(1, Math.round(scale)) });
+    Object.assign(this, { tall, wide });
+    this.plot.style.maskSize = `${wide}px 100%, 100% ${tall}px`;
+    this.plot.style.setProperty("--gap", `${Math.max(1, Math.round(scale))}px`);
 
     const whole = { width: left + across * wide + reach, height: top + this.rows.length * tall };
     place(this.board, { ...whole, fontSize: font });
@@ -72,29 +73,20 @@ export class Heatmap {
     return { ...whole, font };
   }
 
-  async paint(colours) {
-    await Heatmap.library;
+  // `colours` are spread evenly over the scale, which ends at 1.
+  paint(colours) {
     const { weights, source, measure } = this.data;
-    const trace = {
-      type: "heatmap",
-      z: weights.map((row) => source.order.map((column) => row[column])),
-      colorscale: colours.map((colour, i) => [i / (colours.length - 1), colour]),
-      zmin: measure === "attention" ? 0 : -1,
-      zmax: 1,
-      xgap: this.gap,
-      ygap: this.gap,
-      showscale: false,
-    };
-    const layout = {
-      width: this.columns.length * this.wide,
-      height: this.rows.length * this.tall,
-      margin: { l: 0, r: 0, t: 0, b: 0 },
-      xaxis: { visible: false },
-      yaxis: { visible: false, autorange: "reversed" },
-      paper_bgcolor: "rgba(0,0,0,0)",
-      plot_bgcolor: "rgba(0,0,0,0)",
-    };
-    return Plotly.react(this.plot, [trace], layout, { staticPlot: true });
+    const stops = colours.map((hex) => hex.match(/\w\w/g).map((pair) => parseInt(pair, 16)));
+    const image = new ImageData(this.plot.width, this.plot.height);
+    weights.forEach((row, down) =>
+      source.order.forEach((column, across) => {
+        const at = clamp(measure === "attention" ? row[column] : (row[column] + 1) / 2, 0, 1) * (stops.length - 1);
+        const [below, above] = [stops[Math.floor(at)], stops[Math.ceil(at)]];
+        const colour = below.map((value, i) => value + (above[i] - value) * (at % 1));
+        image.data.set([...colour, 255], 4 * (down * image.width + across));
+      }),
+    );
+    this.plot.getContext("2d").putImageData(image, 0, 0);
   }
 
   cellAt({ clientX, clientY }) {

@@ -1,7 +1,8 @@
 """Pages to measure against: `KIND=… streamlit run plain_page.py`.
 
-"empty" writes a word, "echo" repeats the text, and "plain" is the page that one would write with
-transformers and `st.plotly_chart`. The last two wait for a pause in typing as long as Nazar does.
+"empty" writes a word, and "widgets" has one of each of a translation page's and nothing behind
+them. "echo" repeats the text, and "plain" is the page that one would write with transformers and
+`st.plotly_chart`; these two wait for a pause in typing as long as Nazar does.
 """
 
 import os
@@ -20,6 +21,14 @@ def generator() -> Any:
 
 if os.environ["KIND"] == "empty":
     st.write("Ready")
+elif os.environ["KIND"] == "widgets":
+    st.text_input("Text")
+    st.button("Button")
+    st.toggle("Toggle")
+    st.popover("Popover")
+    st.pills("Pills", ["نعم", "لا"])
+    st.selectbox("Select", ["one", "two"])
+    st.components.v2.component("ready", html='<p class="ready">Ready</p>', isolate_styles=False)()
 else:
     text = st.text_input("Text", live=os.environ["PAUSE"], key="text_box")
     if os.environ["KIND"] == "echo":

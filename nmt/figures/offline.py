@@ -3,7 +3,6 @@
 import base64
 import json
 from collections.abc import Sequence
-from importlib.resources import files
 
 import regex
 
@@ -16,7 +15,7 @@ _PAGE = """<!doctype html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src data: blob: 'unsafe-inline'">
 <title>Nazar</title><link rel="icon" href="{icon}"><style>{styles}</style>
-<script>{plotly}</script><script type="importmap">{modules}</script>
+<script type="importmap">{modules}</script>
 <script type="application/json" id="data">{data}</script>
 </head><body class="nz-offline">
 <script type="module">import "nazar/offline.js";</script></body></html>
@@ -42,7 +41,6 @@ def offline_page(slides: Sequence[Slide], present: bool) -> str:
     return _PAGE.format(
         icon=_data_url("image/svg+xml", (web / "icon.svg").read_bytes()),
         styles=regex.sub(r"nazar/fonts/([\w.-]+)", font, styles),
-        plotly=(files("plotly") / "package_data" / "plotly.min.js").read_text("utf-8"),
         modules=json.dumps({"imports": modules}),
         data=json.dumps(data).replace("<", "\\u003c"),
     )

@@ -119,7 +119,7 @@ class HubModel(Translator):
 
     def _result(self, text: str, source: list[int], output: str, target: list[int]) -> Translation:
         found = self._forward(source, target)
-        log_p, others = (part.numpy() for part in found["log_p"].topk(RUNNERS_UP + 1))
+        chances, others = (part.numpy() for part in found["log_p"].exp().topk(RUNNERS_UP + 1))
         name = self.tokenizer.convert_ids_to_tokens
         pieces = {id_: (name(id_) or "").replace("▁", " ") for id_ in others.ravel().tolist()}
         return Translation(
@@ -127,7 +127,7 @@ class HubModel(Translator):
             Tokenized(text, tuple(self._tokens(text, source))),
             Tokenized(output, tuple(self._tokens(output, target))),
             found["log_p"][range(len(target)), target].exp().numpy(),
-            RunnersUp(target, others, log_p, pieces),
+            RunnersUp(target, others, chances, pieces),
             found["cross"],
             found["encoder"],
             found["decoder"],

@@ -1,10 +1,11 @@
-"""From a name to a model. Each kind imports its own framework, and only when it is asked for."""
+"""From a name to a model. PyTorch is imported only for a model that needs it."""
 
 import os
 from importlib.util import find_spec
 from os import PathLike
 
 from nmt.errors import NazarError
+from nmt.inference.model import Model
 from nmt.inference.translator import Translator
 from nmt.results.listing import HUB
 from nmt.store.catalogue import find
@@ -23,7 +24,6 @@ def load(name: str | PathLike[str]) -> Translator:
 
         return HubModel(name)
     folder = find(name)
-    weights = folder.weights()  # a bad folder is refused before TensorFlow takes seconds to load
-    from nmt.inference.model import Model
-
-    return Model.load(folder, weights)
+    return Model(
+        folder.settings, folder.source, folder.target, folder.stored_weights(), folder.listing
+    )

@@ -1,24 +1,30 @@
 """One of Nazar's own models, loaded: text in, `Translation` out, and questions about one."""
 
+import threading
 from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from nmt import limits
 from nmt.errors import NazarError
 from nmt.inference import what_if
 from nmt.inference.decoder import Decoder
-from nmt.inference.inside import Inside
+from nmt.inference.engine import Engine
+from nmt.inference.graphs import Shape
 from nmt.inference.translator import Strategy, Translator
-from nmt.networks.base import Network
-from nmt.networks.build import build_network
 from nmt.results.insights import Attribution, BeamTree, Edit, Steps
 from nmt.results.listing import Listing
 from nmt.results.runners_up import RunnerUp
 from nmt.results.translation import Translation
-from nmt.store.folder import ModelFolder, listing_of
+from nmt.store.folder import listing_of
 from nmt.store.settings import ModelSettings
-from nmt.store.weights import Weights
+from nmt.store.weights import Stored, all_in_float
 from nmt.text.tokenizers import Tokenizer
 from nmt.text.tokens import Tokenized
+
+if TYPE_CHECKING:
+    from nmt.inference.attribution import Attributor
+    from nmt.networks.base import Network
 
 
 class Model(Translator):
@@ -29,23 +35,29 @@ class Model(Translator):
         settings: ModelSettings,
         source: Tokenizer,
         target: Tokenizer,
-        network: Network,
+        weights: Stored,
         listing: Listing | None = None,
     ) -> None:
-        self.settings, self.source, self.target, self.network = settings, source, target, network
+        self.settings, self.source, self.target, self._weights = settings, source, target, weights
         self.listing = listing or listing_of(settings, len(source), len(target))
-        self._decode = Decoder(self.listing, settings, source, target, network)
-        self._inside = Inside(network)
+        engine = Engine(Shape(settings.network, len(source), len(target)), weights)
+        self._decode = Decoder(self.listing, settings, source, target, engine)
+        self._building = threading.Lock()
 
-    @classmethod
-    def load(cls, folder: ModelFolder, weights: Weights) -> "Model":
-        network = build_network(folder.settings.network, len(folder.source), len(folder.target))
-        network.import_weights(weights)
-        return cls(folder.settings, folder.source, folder.target, network, folder.listing)
+    @cached_property
+    def network(self) -> "Network":
+        """A copy in Keras. Only gradients need it, and it takes seconds to import."""
+        from nmt.networks.build import build_network
 
-    def import_weights(self, weights: Weights) -> None:
-        self.network.import_weights(weights)
-        self._decode.search.refresh()
+        network = build_network(self.settings.network, len(self.source), len(self.target))
+        network.import_weights(all_in_float(self._weights))
+        return network
+
+    @cached_property
+    def _attribution(self) -> "Attributor":
+        from nmt.inference.attribution import Attributor
+
+        return Attributor(self.network)
 
     def score_pairs(self, pairs: Sequence[tuple[str, str]]) -> list[Translation]:
         sources = [_read(self.source, source) for source, _ in pairs]
@@ -81,11 +93,14 @@ class Model(Translator):
         self, result: Translation, rows: Sequence[int] | None = None, *, unit: str = "words"
     ) -> Attribution:
         """Integrated gradients and leave-one-word-out, for these output words or for all."""
-        return self._inside.attribute(self._own(result), rows, unit)
+        limits.check_attribution(max(len(self._own(result).source.ids), len(result.target.ids)))
+        with self._building:
+            attribute = self._attribution
+        return attribute(result, rows, unit)
 
     def steps(self, result: Translation) -> Steps:
         """The queries, scores, weights and contexts with which a recurrent model wrote `result`."""
-        return self._inside.steps(self._own(result))
+        return what_if.steps(self._decode, self._own(result))
 
     def _translate(self, sentences: list[str], strategy: Strategy) -> list[Translation]:
         return self._decode([_read(self.source, sentence) for sentence in sentences], strategy)

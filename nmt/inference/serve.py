@@ -1,4 +1,4 @@
-"""The worker's side of the pipe: `python -m nmt.inference.serve THREADS`.
+"""The worker's side of the pipe: `python -m nmt.inference.serve THREADS MODELS`.
 
 It answers numbered, pickled requests from its parent, and ends when the parent does.
 """
@@ -19,13 +19,12 @@ from nmt.inference.translator import Translator
 from nmt.isolation import isolate, quietly
 from nmt.results.listing import HUB
 
-KEPT_MODELS = 12
-
 
 class Models:
     """The latest version of the models used most recently. Loading one holds up no loaded one."""
 
-    def __init__(self) -> None:
+    def __init__(self, most: int) -> None:
+        self._most = most
         self._kept: dict[str, tuple[int, Translator]] = {}
         self._loading, self._listing = threading.Lock(), threading.Lock()
 
@@ -36,10 +35,9 @@ class Models:
             if not (model := self._recent(address, version)):
                 with nullcontext() if address.startswith(HUB) else quietly():
                     model = load(address)
-                    model.translate("", beam=1)  # traces the graph, outside any result's time
                 with self._listing:
                     self._kept[address] = version, model
-                    if len(self._kept) > KEPT_MODELS:
+                    if len(self._kept) > self._most:
                         del self._kept[next(iter(self._kept))]
         return model
 
@@ -71,7 +69,8 @@ def main() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land among the replies
     isolate()
-    models, sending, threads = Models(), threading.Lock(), ThreadPoolExecutor(int(sys.argv[1]))
+    threads, models = ThreadPoolExecutor(int(sys.argv[1])), Models(int(sys.argv[2]))
+    sending = threading.Lock()
 
     def reply(number: int, request: dict[str, Any]) -> None:
         try:

@@ -5,12 +5,12 @@ import numpy as np
 from nmt import limits
 from nmt.errors import NazarError
 from nmt.inference.decoder import Decoder
+from nmt.inference.hypothesis import stacked
 from nmt.inference.translator import Strategy
-from nmt.results.insights import BeamTree, Branch, Edit
+from nmt.results.insights import BeamTree, Branch, Edit, Steps
 from nmt.results.runners_up import RunnerUp
 from nmt.results.translation import Translation
 from nmt.results.view import Axis
-from nmt.text.blocklist import BLOCKED
 from nmt.text.tokens import UNKNOWN, Tokenized
 
 
@@ -38,15 +38,9 @@ def go_on(
         spaced = decode.target.shows_spaces and decode.pieces[ids[first]] == " "
         forced = ids[: first + spaced] + typed
         limits.check_sentence(choice, len(forced))
-    state = 0
-    for id_ in forced:
-        if (state := int(decode.guards.rules[state, id_])) == BLOCKED:
-            raise NazarError("This model is kept from writing that.")
-    source = result.source.ids
-    longest = min(len(forced) + decode.longest_output(len(source)), limits.MAX_TOKENS)
-    return decode.result(
-        result.source, decode.search([source], [longest], strategy, [forced]).best(0)
-    )
+    if any(decode.rules.forbids(forced[:place], id_) for place, id_ in enumerate(forced)):
+        raise NazarError("This model is kept from writing that.")
+    return decode.result(result.source, decode.searched(result.source, strategy, forced))
 
 
 def edit(
@@ -59,38 +53,40 @@ def edit(
     (before,) = decode([source], Strategy())
     steps = Axis.of(before.target, unit, end=True).tokens_of(word)
     columns = Axis.of(source, unit, end=True).tokens_of(look_at)
-    longest = decode.longest_output(len(source.tokens))
-    override = np.zeros((longest, 1, len(source.tokens)), np.float32)
-    override[np.ix_(steps, [0], columns)] = share / len(columns)
-    log = decode.search([source.ids], [longest], Strategy(), override=override)
-    return Edit(before, decode.result(source, log.best(0)))
+    override = np.zeros((decode.beam(source).limit, len(source.tokens)), np.float32)
+    override[np.ix_(steps, columns)] = share / len(columns)
+    return Edit(before, decode.result(source, decode.searched(source, Strategy(), (), override)))
 
 
 def beam_tree(decode: Decoder, source: Tokenized, strategy: Strategy) -> BeamTree:
-    log = decode.search([source.ids], [decode.longest_output(len(source.tokens))], strategy)
-    parents = dict(log.branches())
-    inner, winner = set(parents.values()), log.best(0).ids
-    found = {place: log.follow(*place) for place in parents if place not in inner}
-    results = {place: decode.result(source, hypothesis) for place, hypothesis in found.items()}
+    beam = decode.searched(source, strategy)
+    inner = {each.before for each in beam.tried}
+    results = {each: decode.result(source, beam, each) for each in beam.tried if each not in inner}
     leaves = sorted(
         results,
-        key=lambda p: (found[p].ids != winner, not results[p].finished, -results[p].confidence),
+        key=lambda h: (h is not beam.kept[0], not results[h].finished, -results[h].confidence),
     )
-    best_through: dict[tuple[int, int], int] = {}
-    for rank, leaf in enumerate(leaves):
-        place: tuple[int, int] | None = leaf
-        while place is not None and place not in best_through:
-            best_through[place], place = rank, parents[place]
+    best_through = {each: rank for rank, leaf in [*enumerate(leaves)][::-1] for each in leaf.path()}
+    number: dict[object, int] = {each: index for index, each in enumerate(beam.tried)}
     pieces = decode.pieces_for(source)
-    number = {place: index for index, place in enumerate(parents)}
     branches = [
         Branch(
-            place[0],
-            None if parent is None else number[parent],
-            pieces[log.found["id"][place]],
-            float(np.exp(log.found["log_p"][place])),
-            best_through[place],
+            len(each.ids) - 1,
+            number.get(each.before),
+            pieces[each.last],
+            each.chance,
+            best_through[each],
         )
-        for place, parent in parents.items()
+        for each in beam.tried
     ]
     return BeamTree(branches, [results[leaf] for leaf in leaves])
+
+
+def steps(decode: Decoder, result: Translation) -> Steps:
+    if not (result.model.family == "recurrent" and result.model.attends):
+        raise NazarError("The steps are shown for a recurrent model with attention.")
+    beam = decode.searched(result.source, Strategy(), result.target.ids)
+    path, states = beam.kept[0].path()[: len(result.target.ids)], beam.encoded["memory.states"]
+    queries, scores, cross = (stacked(path, name) for name in ("query", "scores", "cross"))
+    assert queries is not None and scores is not None and cross is not None
+    return Steps(states, queries, scores, cross[0, 0], cross[0, 0] @ states)

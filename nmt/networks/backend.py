@@ -1,5 +1,6 @@
 """The only module that names a back end: what `keras.ops` lacks, for TensorFlow and for JAX."""
 
+import logging
 import threading
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -12,6 +13,7 @@ from nmt.store.devices import Device, missing_gpu
 Tensor = Any
 Tensors = dict[str, Tensor]
 Arrays = dict[str, np.ndarray[Any, Any]]
+Specs = dict[str, tuple[tuple[int | None, ...], str]]  # a shape and a type
 
 ON_JAX = keras.backend.backend() == "jax"
 
@@ -29,20 +31,6 @@ def scan(step: Callable[[Any, Any], Any], first: Any, inputs: Any) -> Any:
     if not ON_JAX:
         return tf.scan(step, inputs, first, parallel_iterations=1)
     return jax.lax.scan(lambda state, x: (step(state, x),) * 2, first, inputs)[1]
-
-
-def while_loop(
-    go_on: Callable[[Tensors], Tensor], step: Callable[[Tensors], Tensors], first: Tensors
-) -> Tensors:
-    """`keras.ops.while_loop` over named tensors, whose shapes may be free but do not change."""
-
-    def same_shapes(state: Tensors) -> Tensors:
-        after = step(state)
-        if ON_JAX:
-            return after
-        return {name: tf.ensure_shape(after[name], first[name].shape) for name in first}
-
-    return dict(keras.ops.while_loop(go_on, lambda state: (same_shapes(state),), (first,))[0])
 
 
 def value_and_gradient(function: Callable[[Tensor], Tensor], x: Tensor) -> tuple[Tensor, Tensor]:
@@ -65,34 +53,44 @@ class Compiled:
 
     def __init__(self, function: Callable[[Tensors], Tensors], layer: keras.Layer) -> None:
         self._function, self._layer = function, layer
-        self._graphs: dict[tuple[frozenset[str], bool], Callable[[Tensors], Tensors]] = {}
-        self._tracing = threading.RLock()
+        self._graphs: dict[frozenset[str], Callable[[Tensors], Tensors]] = {}
+        self._tracing = threading.Lock()
         self._jitted = jax.jit(self._pure) if ON_JAX else None
 
-    def __call__(self, inputs: Tensors, xla: bool = False) -> Arrays:
-        """With `xla` it is about three times as fast, once compiled for these shapes."""
+    def __call__(self, inputs: Tensors) -> Arrays:
         if self._jitted:
             return dict(
                 jax.device_get(self._jitted([w.value for w in self._layer.weights], inputs))
             )
         tensors = {name: tf.convert_to_tensor(value) for name, value in inputs.items()}
-        return {
-            name: np.asarray(value) for name, value in self._graph(tensors, xla)(tensors).items()
-        }
+        with self._tracing:
+            if (key := frozenset(tensors)) not in self._graphs:
+                free = {n: tf.TensorSpec([None] * t.ndim, t.dtype) for n, t in tensors.items()}
+                traced = tf.function(lambda x: self._function(x), autograph=False)
+                self._graphs[key] = traced.get_concrete_function(free)
+        return {name: np.asarray(value) for name, value in self._graphs[key](tensors).items()}
 
     def _pure(self, values: list[Tensor], inputs: Tensors) -> Tensors:
         with keras.StatelessScope(list(zip(self._layer.weights, values, strict=True))):
             return self._function(inputs)
 
-    def _graph(self, tensors: Tensors, xla: bool) -> Callable[[Tensors], Tensors]:
-        if (key := (frozenset(tensors), xla)) not in self._graphs:
-            with self._tracing:
-                if key not in self._graphs:
-                    body = self._graph(tensors, False) if xla else self._function
-                    free = {n: tf.TensorSpec([None] * t.ndim, t.dtype) for n, t in tensors.items()}
-                    traced = tf.function(lambda x: body(x), autograph=False, jit_compile=xla)
-                    self._graphs[key] = traced.get_concrete_function(free)
-        return self._graphs[key]
+
+def each_row(values: Tensor, places: Tensor) -> Tensor:
+    """`values[row, places[row]]` for every row, in one operation. Only on TensorFlow."""
+    return tf.gather(values, places, batch_dims=1)
+
+
+def to_litert(function: Callable[[Tensors], Tensors], inputs: Specs) -> tuple[bytes, Specs]:
+    """`function` as a LiteRT flatbuffer, and its outputs' shapes. Only on TensorFlow."""
+    logging.getLogger("absl").setLevel(logging.ERROR)  # it warns of every name with a dot
+    specs = {name: tf.TensorSpec(shape, kind, name) for name, (shape, kind) in inputs.items()}
+    graph = tf.function(lambda x: function(x), autograph=False).get_concrete_function(specs)
+    converted: bytes = tf.lite.TFLiteConverter.from_concrete_functions(
+        [graph], tf.Module()
+    ).convert()
+    return converted, {
+        n: (tuple(t.shape), t.dtype.name) for n, t in graph.structured_outputs.items()
+    }
 
 
 def dataset(batches: Iterator[Arrays], names: list[str]) -> Any:

@@ -6,10 +6,9 @@ import keras
 import numpy as np
 from keras import ops
 
-from nmt.errors import NazarError
 from nmt.networks.backend import Tensor, Tensors
 from nmt.networks.layers import Embedding, Part, project
-from nmt.store.weights import Weights
+from nmt.store.weights import Weights, check_shapes
 from nmt.text.tokens import START
 
 
@@ -19,7 +18,8 @@ class Network(Part):
     Everything in a `memory` or a `state` has the batch as its first axis, so the search can repeat
     and reorder it without knowing what it is. Attention maps are [B, layer, head, query, key],
     under the names "cross", "encoder" and "decoder"; a network returns those that it has. A
-    recurrent one adds its "query" [B, T, units] or, without attention, its "summary" [B, width].
+    recurrent one adds its "query" [B, T, units] and "scores" [B, T, S] or, without attention, its
+    "summary" [B, width].
     """
 
     def __init__(self, width: int, source_size: int, target_size: int, dropout: float) -> None:
@@ -34,8 +34,13 @@ class Network(Part):
         """The memory of `source` [B, S], and its maps. `embeddings` replaces the table's."""
         raise NotImplementedError
 
-    def start(self, memory: Tensors, length: Tensor) -> Tensors:
-        """The decoder's state before the first of at most `length` steps."""
+    def start(self, memory: Tensors) -> Tensors:
+        """The decoder's state before the first step.
+
+        A part with four axes is a cache, with a slot for each step along the third. The caller
+        adds slots, and fills each with the one that `decode` returns in place of the cache. In the
+        "decoder" map a step's own slot comes after all of the cache's.
+        """
         raise NotImplementedError
 
     def decode(
@@ -43,7 +48,7 @@ class Network(Part):
         memory: Tensors,
         previous: Tensor,
         state: Tensors | None = None,
-        position: Tensor = 0,
+        position: Tensor = 0.0,
         override: Tensor | None = None,
         training: bool = False,
     ) -> tuple[Tensor, Tensors, Tensors]:
@@ -58,24 +63,6 @@ class Network(Part):
         """The "kernel" [width, V], and the "bias" if there is one, that `logits` takes."""
         return {"kernel": ops.transpose(self.target.table)}
 
-    def step(
-        self,
-        memory: Tensors,
-        state: Tensors,
-        token: Tensor,
-        position: Tensor,
-        override: Tensor | None = None,
-    ) -> tuple[Tensor, Tensors, Tensors]:
-        """Features [B, width], the next state and maps [B, layer, head, key], after `token` [B]."""
-        rows = None if override is None else override[:, None]
-        features, state, maps = self.decode(memory, token[:, None], state, position, rows)
-        maps = {name: ops.squeeze(value, 3) for name, value in maps.items() if name != "query"}
-        return ops.squeeze(features, 1), state, maps
-
-    def step_shapes(self, source_length: Tensor, length: Tensor) -> dict[str, tuple[Tensor, ...]]:
-        """For one row, the shape of each map that `step` gives after `start` with this `length`."""
-        raise NotImplementedError
-
     def call(
         self, source: Tensor, previous: Tensor, training: bool = False
     ) -> tuple[Tensor, Tensors]:
@@ -84,21 +71,16 @@ class Network(Part):
         features, _, maps = self.decode(memory, previous, training=training)
         return features, encoder_maps | maps
 
-    def export_weights(self) -> Weights:
+    def named_weights(self) -> dict[str, keras.Variable]:
         """Every weight by its attribute path, such as "decoder.1.cross.query.kernel"."""
-        return {name: np.array(variable.numpy()) for name, variable in _variables(self)}
+        return dict(_variables(self))
+
+    def export_weights(self) -> Weights:
+        return {name: np.array(each.numpy()) for name, each in self.named_weights().items()}
 
     def import_weights(self, weights: Weights) -> None:
-        variables = dict(_variables(self))
-        for name in sorted(variables.keys() | weights.keys()):
-            wanted, found = (
-                tuple(d[name].shape) if name in d else None for d in (variables, weights)
-            )
-            if wanted != found:
-                raise NazarError(
-                    f"The weights do not fit the model's settings: {name} has the shape {found}, "
-                    f"not {wanted}."
-                )
+        variables = self.named_weights()
+        check_shapes({name: tuple(each.shape) for name, each in variables.items()}, weights)
         for name, variable in variables.items():
             variable.assign(weights[name])
 

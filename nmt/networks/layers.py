@@ -19,7 +19,17 @@ def project(x: Tensor, kernel: Tensor) -> Tensor:
     if len(x.shape) == 2:
         return ops.matmul(x, kernel)
     flat = ops.matmul(ops.reshape(x, (-1, x.shape[-1])), kernel)
-    return ops.reshape(flat, (*ops.shape(x)[:-1], kernel.shape[-1]))
+    return rows_like(flat, x, len(x.shape) - 1, kernel.shape[-1])
+
+
+def rows_like(x: Tensor, other: Tensor, axes: int, *rest: int) -> Tensor:
+    """`x` reshaped to the first `axes` axes of `other`, and then `rest`.
+
+    With one unknown axis the new shape is a constant, without which LiteRT cuts its graph there.
+    """
+    known = tuple(other.shape[:axes])
+    sizes = [size or -1 for size in known] if known.count(None) < 2 else ops.shape(other)[:axes]
+    return ops.reshape(x, (*sizes, *rest))
 
 
 class Linear(Part):
@@ -65,12 +75,17 @@ class Embedding(Part):
         return ops.cast(rows * self.scale, self.compute_dtype)
 
 
-def attention_weights(scores: Tensor, allowed: Tensor, override: Tensor | None = None) -> Tensor:
-    """Softmax over the allowed keys, in float32.
+def hiding(hidden: Tensor) -> Tensor:
+    """What to add to the scores of keys, so that the `hidden` ones get no weight."""
+    return ops.cast(hidden, "float32") * -1e9
+
+
+def attention_weights(scores: Tensor, mask: Tensor, override: Tensor | None = None) -> Tensor:
+    """Softmax in float32, with a `mask` from `hiding`.
 
     A row of `override` that sums to s takes that share of the weight, and the rest keeps its shape.
     """
-    weights = ops.softmax(ops.where(allowed, ops.cast(scores, "float32"), -1e9))
+    weights = ops.softmax(ops.cast(scores, "float32") + mask)
     if override is None:
         return weights
     return override + (1 - ops.sum(override, -1, keepdims=True)) * weights

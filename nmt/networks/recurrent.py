@@ -5,7 +5,7 @@ from keras import ops
 from nmt.networks.backend import Tensor, Tensors
 from nmt.networks.base import Network
 from nmt.networks.cells import CELLS, State, along_time, last
-from nmt.networks.layers import Linear, Norm, attention_weights, project
+from nmt.networks.layers import Linear, Norm, attention_weights, hiding
 from nmt.networks.scores import make_score
 from nmt.store.settings import RecurrentSettings
 from nmt.text.tokens import PAD
@@ -37,7 +37,7 @@ class Recurrent(Network):
     def encode(
         self, source: Tensor, embeddings: Tensor | None = None, training: bool = False
     ) -> tuple[Tensors, Tensors]:
-        real = ops.not_equal(source, PAD)[:, :, None]
+        real = ops.expand_dims(ops.not_equal(source, PAD), 2)
         x = self.source(source) if embeddings is None else embeddings
         cell = self.encoder[0][0]
         zeros: State = (ops.zeros((ops.shape(source)[0], cell.units), x.dtype),) * cell.parts
@@ -55,11 +55,11 @@ class Recurrent(Network):
 
         memory = {f"first{i}": part for i, part in enumerate(self._bridged(finals))}
         if self.score is not None:
-            memory |= {"states": x, "keys": self.score.keys(x), "real": ops.swapaxes(real, 1, 2)}
-            return memory, {}
+            mask = ops.expand_dims(hiding(ops.equal(source, PAD)), 1)
+            return memory | {"states": x, "keys": self.score.keys(x), "mask": mask}, {}
         handed_over = list(memory.values())
         if self.settings.score == "final-state":
-            memory["final"] = ops.concatenate([final[0] for final in finals], -1)[:, None]
+            memory["final"] = ops.expand_dims(ops.concatenate([f[0] for f in finals], -1), 1)
             handed_over = [part for final in finals for part in final]
         return memory, {"summary": ops.concatenate(handed_over, -1)}
 
@@ -75,26 +75,23 @@ class Recurrent(Network):
             for layer, part in zip(self.bridge, parts, strict=True)
         )
 
-    def start(self, memory: Tensors, length: Tensor) -> Tensors:
+    def start(self, memory: Tensors) -> Tensors:
         return {
             f"cell{depth}.{i}": memory[f"first{i}"]
             for depth, cell in enumerate(self.decoder)
             for i in range(cell.parts)
         }
 
-    def step_shapes(self, source_length: Tensor, length: Tensor) -> dict[str, tuple[Tensor, ...]]:
-        return {} if self.score is None else {"cross": (1, 1, source_length)}
-
     def decode(
         self,
         memory: Tensors,
         previous: Tensor,
         state: Tensors | None = None,
-        position: Tensor = 0,
+        position: Tensor = 0.0,
         override: Tensor | None = None,
         training: bool = False,
     ) -> tuple[Tensor, Tensors, Tensors]:
-        state = dict(self.start(memory, None) if state is None else state)
+        state = dict(self.start(memory) if state is None else state)
         before = self.settings.cells_before_attention
         x, query, context, weights = self.target(previous), None, None, None
         for depth, cell in enumerate(self.decoder):
@@ -103,7 +100,7 @@ class Recurrent(Network):
             if depth == before == 0 and self.score is not None:
                 dropped = self.dropout(x, training=training)
                 states, context, weights = self._attend_first(memory, dropped, first, override)
-                query = ops.concatenate([first[0][:, None], states[0][:, :-1]], 1)
+                query = ops.concatenate([ops.expand_dims(first[0], 1), states[0]], 1)[:, :-1]
             else:
                 inputs = x
                 if depth == before:
@@ -122,11 +119,10 @@ class Recurrent(Network):
             x = self.readout_norm(self.readout(x))
         elif self.settings.readout == "tanh":
             x = ops.tanh(self.readout(x))
-        return (
-            x,
-            state,
-            {} if weights is None else {"cross": weights[:, None, None], "query": query},
-        )
+        if self.score is None:
+            return x, state, {}
+        inside = {"query": query, "scores": self.score(query, memory["keys"])}
+        return x, state, inside | {"cross": ops.expand_dims(weights, (1, 2))}
 
     def output_layer(self) -> Tensors:
         if self.settings.readout == "tied":
@@ -140,26 +136,24 @@ class Recurrent(Network):
         if self.score is None:
             fixed = memory.get("final")
             return None if fixed is None else fixed + ops.zeros_like(queries[..., :1]), None
-        weights = attention_weights(self.score(queries, memory["keys"]), memory["real"], override)
+        weights = attention_weights(self.score(queries, memory["keys"]), memory["mask"], override)
         return ops.matmul(ops.cast(weights, queries.dtype), memory["states"]), weights
 
     def _attend_first(
         self, memory: Tensors, x: Tensor, first: State, override: Tensor | None
     ) -> tuple[State, Tensor, Tensor]:
         """Bahdanau's order: the first cell's previous state asks, and the answer is its input."""
-        cell, width = self.decoder[0], self.settings.width
-        for_token, for_context = cell.entry.kernel[:width], cell.entry.kernel[width:]
-        inputs = {"x": project(x, for_token) + cell.entry.bias}
+        cell, inputs = self.decoder[0], {"x": x}
         if override is not None:
             inputs["override"] = override
 
         def step(carried: tuple[State, Tensor], now: Tensors) -> tuple[State, Tensor]:
             state = carried[0]
-            rows = now["override"][:, None] if "override" in now else None
-            context, weights = self._attend(memory, state[0][:, None], rows)
-            projected = now["x"] + project(ops.squeeze(context, 1), for_context)
+            rows = ops.expand_dims(now["override"], 1) if "override" in now else None
+            context, weights = self._attend(memory, ops.expand_dims(state[0], 1), rows)
+            projected = cell.entry(ops.concatenate([now["x"], ops.squeeze(context, 1)], -1))
             return cell.advance(state, projected), ops.squeeze(weights, 1)
 
-        nothing = ops.zeros_like(memory["real"][:, 0], "float32")
+        nothing = ops.zeros_like(memory["mask"][:, 0])
         states, weights = along_time(step, (first, nothing), inputs)
         return states, ops.matmul(ops.cast(weights, x.dtype), memory["states"]), weights

@@ -22,7 +22,7 @@ class Additive(Part):
 
     def call(self, queries: Tensor, keys: Tensor) -> Tensor:
         """Scores [B, T, S] for `queries` [B, T, units]."""
-        hidden = ops.tanh(self.query(queries)[:, :, None] + keys[:, None])
+        hidden = ops.tanh(ops.expand_dims(self.query(queries), 2) + ops.expand_dims(keys, 1))
         return ops.squeeze(self.energy(hidden), -1)
 
 

@@ -25,7 +25,7 @@ class Request:
 
     address: str
     version: int
-    call: str
+    call: str = "describe"
     arguments: dict[str, Any] = field(default_factory=dict)
 
 
@@ -82,10 +82,11 @@ class _Turn:
 
 
 class Worker:
-    """Answers up to `threads` visitors at once, so that one's long job holds up no other."""
+    """Answers up to `threads` visitors at once, so that one's long job holds up no other, and
+    keeps that many `models` loaded."""
 
-    def __init__(self, framework: str, threads: int) -> None:
-        self._framework, self._threads = framework, threads
+    def __init__(self, framework: str, threads: int, models: int) -> None:
+        self._framework, self._arguments = framework, [str(threads), str(models)]
         self._lock = threading.Lock()
         self._turns: WeakValueDictionary[str, _Turn] = WeakValueDictionary()
         self._now: _Process | None = None
@@ -97,7 +98,7 @@ class Worker:
             if self._stopped:
                 raise NazarError("The app is shutting down.")
             if self._now is None or not self._now.alive:
-                self._now = _Process([str(self._threads)])
+                self._now = _Process(self._arguments)
             return self._now
 
     def stop(self) -> None:
@@ -107,10 +108,10 @@ class Worker:
             self._now.process.kill()
             self._now.process.wait()
 
-    def warm(self, address: str, version: int) -> None:
-        """Have a model loaded, without waiting for it."""
+    def warm(self, request: Request) -> None:
+        """Have its model made ready for such a request, without waiting for it."""
         with suppress(EOFError, NazarError):
-            self.start().send(Request(address, version, "describe"))
+            self.start().send(request)
 
     def ask(self, request: Request, visitor: str) -> Any:
         """A visitor has one request at work. A waiting one gives way to their next, and raises

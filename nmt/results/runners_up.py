@@ -1,14 +1,12 @@
 """What a model nearly wrote."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
 RUNNERS_UP = 4
-FORBIDDEN = -1e8  # a log probability below this marks a token that may not be written
 
 
 class RunnerUp(NamedTuple):
@@ -23,13 +21,15 @@ class RunnerUp(NamedTuple):
 class RunnersUp(Sequence[list[RunnerUp]]):
     """A list for each token, made when it is asked for: in a batch, few ever are.
 
-    `others` and `log_probabilities` are [token, RUNNERS_UP + 1], the likeliest first.
+    `others` and `probabilities` have the likeliest few of each step, the likeliest first. Those
+    that were not `allowed` after the tokens before are left out.
     """
 
     chosen: Sequence[int]
     others: NDArray[Any]
-    log_probabilities: NDArray[Any]
+    probabilities: NDArray[Any]
     pieces: Sequence[str] | Mapping[int, str]
+    allowed: Callable[[Sequence[int], int], bool] | None = None
 
     def __len__(self) -> int:
         return len(self.chosen)
@@ -37,13 +37,12 @@ class RunnersUp(Sequence[list[RunnerUp]]):
     def __getitem__(self, step: Any) -> Any:
         if isinstance(step, slice):
             return list(self)[step]
-        offered = zip(
-            self.others[step].tolist(), self.log_probabilities[step].tolist(), strict=True
-        )
+        offered = zip(self.others[step].tolist(), self.probabilities[step].tolist(), strict=True)
         return [
-            RunnerUp(self.pieces[id_], math.exp(log_p), id_)
-            for id_, log_p in offered
-            if id_ != self.chosen[step] and log_p > FORBIDDEN
+            RunnerUp(self.pieces[id_], chance, id_)
+            for id_, chance in offered
+            if id_ != self.chosen[step]
+            and (not self.allowed or self.allowed(self.chosen[:step], id_))
         ][:RUNNERS_UP]
 
     def __repr__(self) -> str:

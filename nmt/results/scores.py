@@ -4,9 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
-
-import sacrebleu
+from typing import Any, NamedTuple
 
 from nmt.errors import NazarError
 from nmt.results.listing import LengthBin
@@ -15,8 +13,15 @@ from nmt.results.translation import Translation
 SMALLEST_BIN = 100
 
 
+def _sacrebleu() -> Any:
+    """Imported when it is needed, since that takes a tenth of a command's start."""
+    import sacrebleu
+
+    return sacrebleu
+
+
 def chrf(output: str, reference: str) -> float:
-    return float(sacrebleu.sentence_chrf(output, [reference]).score)
+    return float(_sacrebleu().sentence_chrf(output, [reference]).score)
 
 
 class Line(NamedTuple):
@@ -46,7 +51,7 @@ def report(lines: Sequence[Line], loss: float, chat: bool) -> Report:
         raise NazarError("There is no pair to score.")
     outputs, references = [line.output for line in lines], [line.reference for line in lines]
     scores = {
-        "bleu": round(sacrebleu.corpus_bleu(outputs, [references], force=True).score, 1),
+        "bleu": round(_sacrebleu().corpus_bleu(outputs, [references], force=True).score, 1),
         "chrf": _corpus_chrf(lines),
         "perplexity": round(math.exp(min(loss, 99)), 2),
     }
@@ -60,7 +65,7 @@ def report(lines: Sequence[Line], loss: float, chat: bool) -> Report:
 
 def _corpus_chrf(lines: Sequence[Line]) -> float:
     outputs, references = [line.output for line in lines], [line.reference for line in lines]
-    return round(float(sacrebleu.corpus_chrf(outputs, [references]).score), 1)
+    return round(float(_sacrebleu().corpus_chrf(outputs, [references]).score), 1)
 
 
 def _by_length(lines: Sequence[Line]) -> list[LengthBin]:

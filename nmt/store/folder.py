@@ -1,8 +1,9 @@
 """A model is a folder: `model.json`, weights, two tokenizers and a card."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,7 +17,8 @@ from nmt.results.listing import Listing
 from nmt.store.atomic import replacing
 from nmt.store.settings import FORMAT, ModelSettings, SideSettings, TransformerSettings
 from nmt.store.sizes import size_of
-from nmt.store.weights import Weights, pack, unpack
+from nmt.store.weights import Stored, Weights, all_in_float, pack, shapes, stored
+from nmt.text.normalise import Normaliser
 from nmt.text.tokenizers import TOKENIZERS, Tokenizer
 
 SETTINGS_FILE, WEIGHTS_FILE, CARD_FILE = "model.json", "weights.safetensors", "card.md"
@@ -26,6 +28,12 @@ T = TypeVar("T")
 
 class _Version(msgspec.Struct):
     format: int
+
+
+@lru_cache(maxsize=16)
+def _shared(kind: type[Tokenizer], data: bytes, normaliser: Normaliser) -> Tokenizer:
+    """The models of one task have the same tokenizers."""
+    return kind(data, normaliser)
 
 
 def listing_of(settings: ModelSettings, source_size: int, target_size: int) -> Listing:
@@ -90,10 +98,13 @@ class ModelFolder:
         return self.read(CARD_FILE, bytes.decode)
 
     def weights(self) -> Weights:
+        return all_in_float(self.stored_weights())
+
+    def stored_weights(self) -> Stored:
         """The weights, checked against the settings before any network is built for them."""
         wanted = size_of(self.settings.network, len(self.source), len(self.target)).weights
-        weights = self.read(WEIGHTS_FILE, unpack)
-        if (found := sum(value.size for value in weights.values())) != wanted:
+        weights = self.read(WEIGHTS_FILE, stored)
+        if (found := sum(map(math.prod, shapes(weights).values()))) != wanted:
             raise NazarError(
                 f"The weights of '{self.path.name}' do not fit its settings: there are {found:,}, "
                 f"not {wanted:,}."
@@ -139,4 +150,4 @@ class ModelFolder:
 
     def _tokenizer(self, name: str, side: SideSettings) -> Tokenizer:
         kind = TOKENIZERS[side.tokens]
-        return self.read(name + kind.suffix, lambda data: kind(data, side.normaliser))
+        return self.read(name + kind.suffix, lambda data: _shared(kind, data, side.normaliser))

@@ -1,31 +1,71 @@
 """Weights on disk: safetensors, as float32 or as int8 with a scale."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
+from nmt.errors import NazarError
+
 Weights = Mapping[str, NDArray[np.float32]]
+Stored = Mapping[str, NDArray[Any]]  # as in the file, which `Weights` also are without `int8`
 
 
 def pack(weights: Weights, *, int8: bool) -> bytes:
     """With `int8`, a matrix NAME is stored beside a NAME.scale for each output or table row."""
     tensors = {}
     for name, value in weights.items():
-        stored = np.ascontiguousarray(value, np.float32)
+        kept = np.ascontiguousarray(value, np.float32)
         if int8 and value.ndim == 2 and min(value.shape) > 2:
             largest = np.abs(value).max(1 if name.endswith("table") else 0, keepdims=True)
             scale = tensors[f"{name}.scale"] = np.maximum(largest, np.float32(1e-12)) / 127
-            stored = np.round(stored / scale).astype(np.int8)
-        tensors[name] = stored
+            kept = np.round(kept / scale).astype(np.int8)
+        tensors[name] = kept
     return safetensors.numpy.save(tensors)
 
 
-def unpack(data: bytes) -> Weights:
+def stored(data: bytes) -> Stored:
     tensors = safetensors.numpy.load(data)
-    return {
-        name: value.astype(np.float32) * tensors.get(f"{name}.scale", np.float32(1))
-        for name, value in tensors.items()
-        if not name.endswith(".scale")
-    }
+    for name, value in tensors.items():
+        if (scale := tensors.get(f"{name}.scale")) is not None:
+            each = (*value.shape[:1], 1) if name.endswith("table") else (1, *value.shape[1:])
+            found = value.dtype.name, value.ndim, scale.dtype.name, scale.shape
+            if (
+                found != ("int8", 2, "float32", each)
+                or not ((scale > 1e-30) & (scale < 1e30)).all()
+            ):
+                raise ValueError(f"the scale of {name} does not fit it")
+    return tensors
+
+
+def is_turned(name: str) -> bool:
+    """Whether this weight is transposed for LiteRT, which wants a row for each output."""
+    return name.endswith("kernel")
+
+
+def shapes(weights: Stored) -> dict[str, tuple[int, ...]]:
+    return {name: value.shape for name, value in weights.items() if not name.endswith(".scale")}
+
+
+def in_float(weights: Stored, name: str) -> NDArray[np.float32]:
+    return np.multiply(weights[name], weights.get(f"{name}.scale", 1), dtype=np.float32)
+
+
+def all_in_float(weights: Stored) -> Weights:
+    return {name: in_float(weights, name) for name in shapes(weights)}
+
+
+def unpack(data: bytes) -> Weights:
+    return all_in_float(stored(data))
+
+
+def check_shapes(wanted: Mapping[str, tuple[int, ...]], weights: Stored) -> None:
+    found = shapes(weights)
+    for name in sorted(wanted.keys() | found.keys()):
+        if wanted.get(name) != found.get(name):
+            raise NazarError(
+                f"The weights do not fit the model's settings: {name} has the shape "
+                f"{found.get(name)}, not {wanted.get(name)}."
+            )

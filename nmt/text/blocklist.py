@@ -1,21 +1,14 @@
-"""Slurs and obscenities as an automaton over a vocabulary, for the search to follow.
+"""Slurs and obscenities that a search must not spell.
 
 A model can spell a word from any pieces and in any case, so banning token ids is not enough.
 """
 
 import json
-import string
 from collections.abc import Iterable, Sequence
 from importlib.metadata import distribution
 from pathlib import Path
 
-import numpy as np
 import regex
-from numpy.typing import NDArray
-
-BLOCKED = -1
-
-_SYMBOLS = " " + string.ascii_lowercase + string.digits + "*"  # "*" is any other letter
 
 
 def blocked_words() -> set[str]:
@@ -31,39 +24,30 @@ def blocked_words() -> set[str]:
     return words | {word + "s" for word in words}
 
 
-def transitions(spellings: Sequence[bytes], words: Iterable[str]) -> NDArray[np.int16]:
-    """[state, token]: the state after a token, or BLOCKED if it completes one of `words`.
+class Blocklist:
+    """`words`, which may be phrases, in a vocabulary of these `spellings`."""
 
-    State 0 starts a text. A word counts as complete at the end of a token too, and a token that is
-    one of the words is blocked everywhere, because runners-up show single tokens.
-    """
-    patterns = {" " + word for word in words}
-    # A state is the longest end of the text so far with which a pattern begins.
-    states = sorted({pattern[:n] for pattern in patterns for n in range(1, len(pattern) + 1)})
-    states.append("")
-    number = {state: index for index, state in enumerate(states)}
+    def __init__(self, spellings: Sequence[bytes], words: Iterable[str]) -> None:
+        self._pieces = [_plain(each.decode(errors="replace")) for each in spellings]
+        self._phrases = {tuple(word.split()) for word in words}
+        self._endings = {phrase[-1] for phrase in self._phrases if phrase}
 
-    def endings(text: str) -> list[str]:
-        return [text[i:] for i, symbol in enumerate(text) if symbol == " "]
+    def blocks(self, before: Sequence[int], token: int) -> bool:
+        """Whether `token` completes one of the words.
 
-    def follow(state: str, symbol: str) -> int:
-        text = state if symbol == " " and state.endswith(" ") else state + symbol
-        return next((number[end] for end in endings(text) if end in number), number[""])
-
-    after = {s: np.array([follow(state, s) for state in states], np.int16) for s in _SYMBOLS}
-    complete = np.array([any(end in patterns for end in endings(state)) for state in states])
-    table = np.empty((len(spellings), len(states)), np.int16)
-    for id_, spelling in enumerate(spellings):
-        piece = _plain(spelling.decode(errors="replace"))
-        reached = np.arange(len(states), dtype=np.int16)
-        blocked = np.full(len(states), " " + piece.strip() in patterns)
-        for position, symbol in enumerate(piece):
-            if symbol == " " and position:
-                blocked |= complete.take(reached)
-            reached = after[symbol].take(reached)
-        table[id_] = np.where(blocked | complete.take(reached), BLOCKED, reached)
-    return np.ascontiguousarray(table.T)
+        A word counts as complete at the end of a token too, and a token that is one of the words is
+        blocked everywhere, because runners-up show single tokens.
+        """
+        own = tuple(self._pieces[token].split())
+        said = tuple("".join([self._pieces[id_] for id_ in (*before, token)]).split())
+        return (bool(own) and own in self._phrases) or any(
+            said[start:end] in self._phrases
+            for end in range(len(said) - len(own) + 1, len(said) + 1)
+            if said[end - 1] in self._endings
+            for start in range(end)
+        )
 
 
 def _plain(text: str) -> str:
+    """In lower case, with a space for any mark and "*" for any letter beyond ASCII."""
     return regex.sub(r"[^ a-z0-9]", "*", regex.sub(r"[^\p{L}\p{N}]+", " ", text.lower()))

@@ -23,12 +23,12 @@ MOST_ROWS = 64
 
 
 class Evaluator:
-    """Holds a float32 copy of the network, so it measures just what a person would load."""
+    """Works in float32, so it measures just what a person would load."""
 
     def __init__(self, run: Run) -> None:
         recipe, self.settings = run.recipe(), run.settings
-        network = build_network(self.settings.network, len(run.source), len(run.target))
-        self.model = Model(self.settings, run.source, run.target, network)
+        self.sides = run.source, run.target
+        self.network = network = build_network(self.settings.network, *map(len, self.sides))
         self.watched = recipe.watched
         self.head = self.settings.default_head
         pairs = list(run.pairs(VALIDATION_FILE))
@@ -49,15 +49,19 @@ class Evaluator:
 
     def measure(
         self, weights: Weights, step: int, epoch: float, seconds: float, train_loss: float | None
-    ) -> Point:
-        self.model.import_weights(weights)
+    ) -> Point | None:
+        """None if the loss is not a number."""
+        self.network.import_weights(weights)
         loss, right, tokens = np.sum([self._totals(batch)["totals"] for batch in self._batches], 0)
-        watched, *results = self.model.translate([self.watched, *self._sources], beam=1)
+        if not np.isfinite(loss):
+            return None
+        model = Model(self.settings, *self.sides, weights)
+        watched, *results = model.translate([self.watched, *self._sources], beam=1)
         outputs = [result.text for result in results]
         attention = None
         if watched.attention is not None:
             self.head = self.head if self.settings.guided_heads else _most_readable(results)
-            attention = np.nan_to_num(watched.attention[self.head].astype(float)).round(3).tolist()
+            attention = watched.attention[self.head].astype(float).round(3).tolist()
         return Point(
             step,
             round(epoch, 3),

@@ -24,6 +24,10 @@ from nmt.training.evaluation import Evaluator
 from nmt.training.learner import Learner
 from nmt.training.variation import Variation
 
+DIVERGED = (
+    "The loss is no longer a number. The model keeps its last good weights. Start a run with a "
+    "lower rate, a longer warm-up or clipping."
+)
 CHECKPOINT_SECONDS = 20.0
 REPORT_SECONDS = 0.5
 
@@ -81,10 +85,7 @@ class Trainer:
             batches = self.examples.stream(self.step, self.variation)
             loss = self.learner.learn(batches, self._stepper(due))
             if not math.isfinite(loss):
-                raise NazarError(
-                    "The loss is no longer a number. The model keeps its last good weights. Start "
-                    "a run with a lower rate, a longer warm-up or clipping."
-                )
+                raise NazarError(DIVERGED)
             if self.step == due:
                 self._evaluate(loss)
             if time.monotonic() >= self.save_at:
@@ -146,9 +147,9 @@ class Trainer:
         weights = self.learner.network.export_weights()
         epoch = self.step / self.examples.steps_per_epoch
         point = self.evaluator.measure(weights, self.step, epoch, self._seconds(), train_loss)
-        if math.isfinite(point.loss):
-            point = replace(point, kept=self._improves(point))
-            self.history.append(point)
+        if point is None:
+            raise NazarError(DIVERGED)
+        self.history.append(point := replace(point, kept=self._improves(point)))
         if point.kept:
             self.run.write_weights(weights)
             figures = {"bleu": round(point.bleu, 1), "chrf": round(point.chrf, 1)}

@@ -5,7 +5,6 @@ import uuid
 from collections import deque
 from collections.abc import Mapping
 from concurrent.futures import CancelledError
-from functools import cache
 from typing import Any
 
 import streamlit as st
@@ -15,24 +14,17 @@ from nmt.errors import NazarError
 from nmt.figures.slides import Call
 from nmt.processes.worker import Request
 from nmt.results.listing import HUB, Listing
-from nmt.store.openings import opening
+from nmt.results.translation import Translation
 from nmt.text.topics import DECLINED, is_about_a_group
-from nmt.ui.server import HUB_WORKER, WORKER
+from nmt.ui.server import GRADIENT_WORKER, HEAD_START_SECONDS, HUB_WORKER, WORKER, later
 
 KEPT_ANSWERS = 16
-# The browser gets the cores to draw the first example before TensorFlow starts to load.
-HEAD_START_SECONDS = 1.8
+_FIRST = threading.Lock()
 
 
 def ask(model: Listing, call: str, **arguments: Any) -> Any:
     """`model.call(**arguments)`. The latest answers are kept, for when only a view changes."""
     request = Request(model.address, model.version, call, arguments)
-    usual = arguments.get("beam") == model.beam and not arguments.get("temperature")
-    if call == "sentences" and usual and not WORKER.has_loaded(model.address):
-        recorded = opening(model, arguments["text"])
-        if recorded:
-            _warm_soon(model.address, model.version)
-            return [recorded]
     answers = st.session_state.setdefault("answers", deque(maxlen=KEPT_ANSWERS))
     kept = next((each for each in answers if each[0] == request), None)
     if kept:
@@ -41,9 +33,14 @@ def ask(model: Listing, call: str, **arguments: Any) -> Any:
     return answers[-1][1]
 
 
-@cache
-def _warm_soon(address: str, version: int) -> None:
-    threading.Timer(HEAD_START_SECONDS, WORKER.warm, (address, version)).start()
+def prepare_attribution(result: Translation) -> None:
+    """Once in the app's life, and after the page is drawn, so that the panel opens at once."""
+    model, tokens = result.model, max(len(result.source.ids), len(result.target.ids))
+    fits = model.family != "hub" and result.text and tokens <= limits.MAX_ATTRIBUTED_TOKENS
+    if fits and _FIRST.acquire(blocking=False):
+        arguments = {"result": result, "rows": [0]}
+        request = Request(model.address, model.version, "attribute", arguments)
+        later(HEAD_START_SECONDS, GRADIENT_WORKER.warm, request)
 
 
 def send(request: Request) -> Any:
@@ -51,7 +48,8 @@ def send(request: Request) -> Any:
     for value in request.arguments.values():
         if isinstance(value, str):
             limits.check_text(value)
-    worker = HUB_WORKER if request.address.startswith(HUB) else WORKER
+    own = GRADIENT_WORKER if request.call == "attribute" else WORKER
+    worker = HUB_WORKER if request.address.startswith(HUB) else own
     visitor = st.session_state.setdefault("visitor", uuid.uuid4().hex)
     try:
         with st.spinner(worker.waiting_for(request.address)):

@@ -11,7 +11,8 @@ from nmt.figures.slides import Slide
 _LOADER = """
 export default async (component) => {
   const app = await import(new URL("nazar/web/app.js", document.baseURI));
-  app[component.data.part](component);
+  const [part, data] = component.data;
+  app[part]({ ...component, data });
 };
 """
 
@@ -26,9 +27,8 @@ def mount(
             on_pick(str(value))
 
     component = st.components.v2.component("nazar", js=_LOADER, isolate_styles=False)
-    component(
-        data=data | {"part": part}, key=key, on_pick_change=picked, on_count_change=lambda: None
-    )
+    # A list, because Streamlit would import pandas to look for tables in a dict.
+    component(data=[part, data], key=key, on_pick_change=picked, on_count_change=lambda: None)
 
 
 def figure(slide: Slide, key: str, reserved: float = 14.5) -> None:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from nmt.errors import NazarError
 from nmt.figures.slides import compose, results_of
 from nmt.limits import check_text
+from nmt.processes.worker import Request
 from nmt.results.translation import Translation
 from nmt.store.talk import Scene
 from nmt.text.spelling import Correction, correct_spelling
@@ -75,7 +76,7 @@ def chat_page(task: Task) -> None:
     if linked := address.take("text", address.text):
         conversation.add(linked, False, address.take("seed", address.number(0, SEEDS)))
     if not WORKER.has_loaded(task.first.address):  # so that the first reply need not wait
-        WORKER.warm(task.first.address, task.first.version)
+        WORKER.warm(Request(task.first.address, task.first.version))
     warmth = address.number(0, HIGHEST_TEMPERATURE, float)
     left, right = st.columns([2, 3], gap="medium")
     with left:

@@ -1,27 +1,37 @@
 """What the web server holds for all visitors: the workers and the static files."""
 
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from importlib import import_module
-from importlib.resources import files
-from pathlib import Path
+from typing import Any
 
 import streamlit as st
 from starlette.middleware import Middleware
-from starlette.requests import Request
+from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from streamlit import net_util
 
+from nmt.limits import MAX_MODELS
 from nmt.paths import app_path
-from nmt.processes.worker import Worker
+from nmt.processes.worker import Request, Worker
 from nmt.ui.gate import Gate
 from nmt.ui.tasks import TASKS
 
-WORKER = Worker("TensorFlow", threads=8)
-HUB_WORKER = Worker("PyTorch", threads=1)  # its tokenizers and its seed cannot be shared
+WORKER = Worker("LiteRT", threads=8, models=12)
+# Importing TensorFlow and tracing a gradient take seconds, for which no translation should wait.
+GRADIENT_WORKER = Worker("TensorFlow", threads=4, models=MAX_MODELS)
+HUB_WORKER = Worker("PyTorch", threads=1, models=12)  # its tokenizers and seed cannot be shared
+WORKERS = WORKER, GRADIENT_WORKER, HUB_WORKER
+HEAD_START_SECONDS = 3.0  # for drawing a page, before slow work begins beside it
+
+
+def later(seconds: float, call: Callable[[Any], object], argument: object) -> None:
+    timer = threading.Timer(seconds, call, [argument])
+    timer.daemon = True
+    timer.start()
 
 
 def middleware() -> list[Middleware]:
@@ -29,21 +39,19 @@ def middleware() -> list[Middleware]:
 
 
 def routes() -> list[BaseRoute]:
-    """Fonts, our scripts and Plotly's, all from this machine, under `nazar/`."""
+    """Fonts and scripts, all from this machine, under `nazar/`."""
     base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
-    folders = {
-        "fonts": app_path("assets", "fonts"),
-        "web": app_path("assets", "web"),
-        "plotly": Path(str(files("plotly"))) / "package_data",
-    }
 
-    def home(request: Request) -> RedirectResponse:
+    def home(request: HTTPConnection) -> RedirectResponse:
         return RedirectResponse(f"{base}/?{request.url.query}".removesuffix("?"))
 
     # Streamlit serves the first page at the root only, and calls its own name unknown.
     return [
         Route(f"{base}/{TASKS[0].script}", home),
-        *(Mount(f"{base}/nazar/{n}", StaticFiles(directory=path)) for n, path in folders.items()),
+        *(
+            Mount(f"{base}/nazar/{n}", StaticFiles(directory=app_path("assets", n)))
+            for n in ("fonts", "web")
+        ),
     ]
 
 
@@ -52,11 +60,12 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     # When a page from another origin connects, Streamlit asks a public service for this machine's
     # address. It has no setting to turn that off.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
-    # Streamlit's widgets import these when first drawn. Now, the browser is busy loading anyway.
-    slow = ("pandas", "streamlit.emojis")
-    threading.Thread(target=lambda: list(map(import_module, slow)), daemon=True).start()
+    WORKER.warm(Request(TASKS[0].first.address, TASKS[0].first.version))
+    # Streamlit's widgets import these when first drawn. The first page can do without pandas.
+    later(0.2, import_module, "streamlit.emojis")
+    later(HEAD_START_SECONDS, import_module, "pandas")
     try:
         yield
     finally:
-        WORKER.stop()
-        HUB_WORKER.stop()
+        for worker in WORKERS:
+            worker.stop()

@@ -10,7 +10,7 @@ from nmt.limits import MAX_PICTURES
 from nmt.results.listing import Listing
 from nmt.store.talk import Scene
 from nmt.ui import address, browser
-from nmt.ui.asking import by_name
+from nmt.ui.asking import by_name, prepare_attribution
 from nmt.ui.chrome import explained, say
 from nmt.ui.controls import choose, choose_beam, model_card, offer_hub_model, offer_unguided
 from nmt.ui.explore.menu import PANELS, choose_panel, show_panel
@@ -80,3 +80,4 @@ def _show(model: Listing, scene: Scene) -> None:
         offer_unguided(model, scene)
         share(scene, slides)
     show_panel(panel, scene, sentences)
+    prepare_attribution(sentences[0])

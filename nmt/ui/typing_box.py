@@ -1,6 +1,7 @@
 """The text box that updates as one types, and the examples that fill it."""
 
 import random
+import sys
 from collections.abc import Callable
 
 import streamlit as st
@@ -19,7 +20,8 @@ def text_box(task: Task, name: str = "text", default: str | None = None, prompt:
     default = next(iter(task.examples.look)) if default is None else default
     text: str = st.text_input(
         prompt or task.prompt,
-        live=PAUSE,
+        # Streamlit parses a pause with pandas, and the first page should not wait for that import.
+        live=PAUSE if "pandas" in sys.modules else True,
         placeholder=prompt or task.prompt,
         autocomplete="off",
         label_visibility="collapsed",

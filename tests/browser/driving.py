@@ -68,6 +68,15 @@ def left_to_right(figure, selector):
     )
 
 
+def cells(figure):
+    """Each heatmap as the browser painted it: [row][column from the left], in red, green, blue."""
+    return figure.locator(".nz-plot").evaluate_all(
+        """all => all.map(canvas => Array.from({ length: canvas.height }, (_, y) =>
+            Array.from({ length: canvas.width }, (_, x) =>
+                [...canvas.getContext("2d").getImageData(x, y, 1, 1).data.slice(0, 3)])))"""
+    )
+
+
 def lit(figure, selector):
     """The words under `selector` that are lit at more than half strength."""
     return figure.locator(f"{selector} span").evaluate_all(

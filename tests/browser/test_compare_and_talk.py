@@ -7,6 +7,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 import numpy as np
 import pytest
 from driving import (
+    cells,
     choose,
     choose_model,
     click,
@@ -19,6 +20,8 @@ from driving import (
 )
 from PIL import Image
 from playwright.sync_api import expect
+
+from nmt.figures.diagram import SCALES, SIGNED_SCALES
 
 SENTENCE = "اشترى أخي سيارة جديدة من السوق أمس."
 FOUR = ["ar-en/bahdanau", "ar-en/transformer", "ar-en/luong", "ar-en/no-attention"]
@@ -73,10 +76,13 @@ def test_four_models_side_by_side(server, visit):
     page.get_by_placeholder("Their translation").fill("My brother got a car.")
     expect(page.locator("[data-drawn] .nz-target")).to_have_text(["My brother got a car."] * 5)
     expect(page.locator(".nz-title", has_text="probability")).to_have_count(4)
-    first, second, _, difference = page.locator(".nz-plot").evaluate_all(
-        "a => a.map(p => p.data[0].z)"
+    first, second, _, difference = map(np.array, cells(page))
+    plain, signed = (
+        -np.array([int(c[3:5], 16) for c in s["light"]]) for s in (SCALES, SIGNED_SCALES)
     )
-    np.testing.assert_allclose(np.subtract(first, second), difference, atol=2e-4)
+    weights = [np.interp(-each[..., 1], plain, np.linspace(0, 1, 5)) for each in (first, second)]
+    green = -np.interp(weights[0] - weights[1], np.linspace(-1, 1, 9), signed)
+    np.testing.assert_allclose(difference[..., 1], green, atol=3)
 
     page.get_by_text("Show attributions").click()
     expect(page.get_by_text("Attribution: Integrated gradients")).to_have_count(4)

@@ -15,6 +15,7 @@ def test_each_gets_their_own_result_and_memory_stays_flat(tmp_path):
 
     async def visit(server):
         clients = [await Client.arrive(server) for _ in range(10)]
+        await Client.arrive(server, explore="attribution")  # or TensorFlow would load meanwhile
         memory = []
         for _ in range(100):
             await asyncio.gather(*(client.type(next(texts)) for client in clients))
@@ -24,5 +25,4 @@ def test_each_gets_their_own_result_and_memory_stays_flat(tmp_path):
     # Playwright may have left a loop running in this thread.
     with serving(NAZAR, tmp_path) as server, ThreadPoolExecutor() as thread:
         memory = thread.submit(asyncio.run, visit(server)).result()
-    # By the middle, XLA has compiled the one shape that these sentences have.
     assert memory[-1] < 1.1 * max(memory[:50])

@@ -52,7 +52,6 @@ def test_the_wheel_runs_elsewhere_from_a_cold_deep_link(tmp_path, visit):
     with serving([scripts / "nmt", "app"], tmp_path) as running:
         page = visit(f"{running.url}/english_hindi?text=Thank+you")
         expect(text_box(page)).to_have_value("Thank you")
-        expect(page.get_by_text("Starting TensorFlow")).to_be_visible()
         drawn(page, "Thank you")
         expect(page.get_by_role("link", name="Chatbot")).to_be_visible()
         assert page.evaluate("[...document.fonts].every(font => font.status != 'error')")
@@ -70,9 +69,9 @@ def test_the_wheel_runs_elsewhere_from_a_cold_deep_link(tmp_path, visit):
             page.goto(f"{running.url}/{path}")
             expect(page.locator(selector)).to_be_visible()
             expect(page.locator(".nz-error")).to_have_count(0)
-        (worker,) = running.process.children()
-        assert Path(worker.cwd()) == packages
-    assert not psutil.wait_procs([worker], timeout=10)[1]
+        workers = running.process.children()
+        assert {Path(worker.cwd()) for worker in workers} == {packages}
+    assert not psutil.wait_procs(workers, timeout=10)[1]
     assert installed() == before
 
 

@@ -2,7 +2,7 @@ import re
 import unicodedata
 
 import pytest
-from driving import choose_model, drawn, enter, left_to_right, lit, settings, text_box
+from driving import cells, choose_model, drawn, enter, left_to_right, lit, settings, text_box
 from playwright.sync_api import expect
 from sentences import ARABIC, ENGLISH
 
@@ -33,12 +33,12 @@ def test_each_english_word_is_on_its_arabic_word(server, visit):
     expect(text_box(page)).to_have_css("direction", "rtl")
 
     # The cells under the labels hold the same answer as the words do.
-    cells = figure.locator(".js-plotly-plot").evaluate("plot => plot.data[0].z")
+    (colours,) = cells(figure)
     columns = left_to_right(figure, ".nz-heatmap")
     assert columns == ["تسكن", "اين", "اعلم", "انا"]
     page.context.set_offline(True)
     for row, word in enumerate(["انا", "اعلم", "اين", "تسكن", "تسكن"]):
-        assert columns[cells[row].index(max(cells[row]))] == word
+        assert columns[colours[row].index(min(colours[row], key=sum))] == word
         figure.locator(f'.nz-target [data-row="{row}"]').hover()
         assert lit(figure, ".nz-source") == [word]
     page.context.set_offline(False)
@@ -130,7 +130,7 @@ def test_a_paragraph_gets_a_heatmap_for_each_sentence(server, visit):
     drawn(page)
     text_box(page).fill(" ".join(sentences))
     expect(page.locator("[data-drawn] .nz-source")).to_have_text(sentences)
-    expect(page.locator(".js-plotly-plot image")).to_have_count(len(sentences))
+    expect(page.locator(".nz-plot")).to_have_count(len(sentences))
 
 
 def test_empty_wrong_and_oversized_text(server, visit):
@@ -164,9 +164,8 @@ def test_a_dark_phone(server, visit):
         box = figure.locator(view).bounding_box()
         assert box["x"] >= 0 and box["x"] + box["width"] <= 390
 
-    def faintest():
-        return figure.locator(".js-plotly-plot").evaluate("plot => plot.data[0].colorscale[0][1]")
-
-    assert faintest() < "#4"
+    pen = "document.querySelector('.nz-plot').getContext('2d')"
+    faintest = f"{pen}.getImageData(0, 1, 1, 1).data[0]"  # the second word's look at the full stop
+    assert page.evaluate(faintest) < 64
     page.emulate_media(color_scheme="light")
-    page.wait_for_function("document.querySelector('.nz-plot').data[0].colorscale[0][1] > '#e'")
+    page.wait_for_function(f"{faintest} > 224")

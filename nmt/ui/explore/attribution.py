@@ -22,7 +22,7 @@ HOW_TO_READ = (
     "An attribution measures how much each source word changed an output word's probability, here "
     "as a share of its row; a rank agreement of 1 means the same order of source words, and 0 none."
 )
-KEPT = 8
+KEPT, AT_ONCE = 8, 4
 
 
 def draw(scene: Scene, result: Translation, key: str = "attribution", reserved: float = 12) -> None:
@@ -50,7 +50,7 @@ def compare_attributions(scene: Scene, groups: Sequence[Sequence[Translation]]) 
 
 
 def _attribute(result: Translation, unit: str) -> Attribution:
-    """A word at a time, so that other visitors get a turn and a rerun loses no work."""
+    """A few words at a time, so that other visitors get a turn and a rerun loses no work."""
     model, count = result.model, len(Axis.of(result.target, unit).spans)
     if not count:
         raise NazarError("The model wrote nothing, so there is nothing to explain.")
@@ -60,9 +60,11 @@ def _attribute(result: Translation, unit: str) -> Attribution:
     if len(kept) > KEPT:
         del kept[next(iter(kept))]
     bar = st.empty()
-    while (row := len(parts)) < count:
+    while (row := AT_ONCE * len(parts)) < count:
         bar.progress(row / count, f"Working out word {row + 1} of {count}.")
-        arguments = {"result": result, "rows": [row], "unit": unit}
-        parts[row : row + 1] = [send(Request(model.address, model.version, "attribute", arguments))]
+        arguments = {"result": result, "rows": list(range(row, count)[:AT_ONCE]), "unit": unit}
+        parts[row // AT_ONCE :] = [
+            send(Request(model.address, model.version, "attribute", arguments))
+        ]
     bar.empty()
     return Attribution.joined(parts)

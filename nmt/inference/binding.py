@@ -1,0 +1,75 @@
+"""Putting weights into a LiteRT graph that takes them as inputs.
+
+As constants they are packed once for the processor's matrix kernels, and a matrix that is stored
+in int8 is multiplied in int8.
+"""
+
+from typing import Any, NamedTuple
+
+import flatbuffers
+import numpy as np
+from ai_edge_litert import schema_py_generated as schema
+
+from nmt.store.weights import Stored, check_shapes, in_float, is_turned
+
+PREFIX = "weight."
+
+
+class Bound(NamedTuple):
+    """A flatbuffer, with the numbers of its named tensors."""
+
+    data: bytes
+    inputs: dict[str, int]
+    outputs: dict[str, int]
+
+
+def bind(graph: bytes, weights: Stored) -> Bound:
+    model = schema.ModelT.InitFromPackedBuf(graph)
+    main, (signature,) = model.subgraphs[0], model.signatureDefs
+    inputs, outputs = (
+        {each.name.decode(): each.tensorIndex for each in side}
+        for side in (signature.inputs, signature.outputs)
+    )
+    names = {inputs.pop(n): n.removeprefix(PREFIX) for n in list(inputs) if n.startswith(PREFIX)}
+    shapes = {name: tuple(main.tensors[number].shape.tolist()) for number, name in names.items()}
+    check_shapes({n: s[::-1] if is_turned(n) else s for n, s in shapes.items()}, weights)
+    _Binder(model, weights).fill(main, names)
+    main.inputs, model.signatureDefs = list(inputs.values()), []
+    builder = flatbuffers.Builder(sum(value.nbytes for value in weights.values()))
+    builder.Finish(model.Pack(builder), file_identifier=b"TFL3")
+    return Bound(bytes(builder.Output()), inputs, outputs)
+
+
+class _Binder:
+    def __init__(self, model: Any, weights: Stored) -> None:
+        self._model, self._weights = model, weights
+
+    def fill(self, graph: Any, names: dict[int, str]) -> None:
+        """Gives each operation a constant in place of each tensor that `names` has a weight for."""
+        for operation in graph.operators:
+            kind = self._model.operatorCodes[operation.opcodeIndex].builtinCode
+            operation.inputs = list(operation.inputs)
+            found = {place: names[n] for place, n in enumerate(operation.inputs) if n in names}
+            if kind == schema.BuiltinOperator.WHILE:
+                body = self._model.subgraphs[operation.builtinOptions.bodySubgraphIndex]
+                self.fill(body, {body.inputs[place]: name for place, name in found.items()})
+            for place, name in found.items():
+                multiplied = kind == schema.BuiltinOperator.FULLY_CONNECTED and place == 1
+                operation.inputs[place] = len(graph.tensors)
+                graph.tensors.append(self._constant(name, multiplied))
+
+    def _constant(self, name: str, multiplied: bool) -> Any:
+        def turned(array: Any) -> Any:
+            return np.ascontiguousarray(array.T if is_turned(name) else array)
+
+        tensor, scale = schema.TensorT(name=name), self._weights.get(f"{name}.scale")
+        if multiplied and scale is not None:
+            value, tensor.type = turned(self._weights[name]), schema.TensorType.INT8
+            tensor.quantization = schema.QuantizationParametersT(
+                scale=scale.ravel(), zeroPoint=np.zeros(scale.size, np.int64)
+            )
+        else:
+            value = turned(in_float(self._weights, name))
+        tensor.shape, tensor.buffer = value.shape, len(self._model.buffers)
+        self._model.buffers.append(schema.BufferT(data=value.ravel().view(np.uint8)))
+        return tensor
