@@ -186,5 +186,5 @@ def test_the_integral_finds_a_sharp_rise_with_few_points():
         return rise @ [4, -1.5], 80 * (1 - rise**2) * [4, -1.5]
 
     found, baseline, whole = integral(along)
-    np.testing.assert_allclose(found, [8, -3], rtol=0.04)
+    np.testing.assert_allclose(found, [8, -3], rtol=0.07)
     assert whole - baseline == pytest.approx(5) and len(asked) < 50

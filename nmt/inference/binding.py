@@ -35,7 +35,8 @@ def bind(graph: bytes, weights: Stored) -> Bound:
     check_shapes({n: s[::-1] if is_turned(n) else s for n, s in shapes.items()}, weights)
     _Binder(model, weights).fill(main, names)
     main.inputs, model.signatureDefs = list(inputs.values()), []
-    builder = flatbuffers.Builder(sum(value.nbytes for value in weights.values()))
+    size = sum(len(each.data) for each in model.buffers if each.data is not None)
+    builder = flatbuffers.Builder(size + size // 20 + 4 * len(graph))  # so that it need not grow
     builder.Finish(model.Pack(builder), file_identifier=b"TFL3")
     return Bound(bytes(builder.Output()), inputs, outputs)
 
@@ -43,6 +44,7 @@ def bind(graph: bytes, weights: Stored) -> Bound:
 class _Binder:
     def __init__(self, model: Any, weights: Stored) -> None:
         self._model, self._weights = model, weights
+        self._constants: dict[tuple[str, bool], Any] = {}
 
     def fill(self, graph: Any, names: dict[int, str]) -> None:
         """Gives each operation a constant in place of each tensor that `names` has a weight for."""
@@ -59,17 +61,17 @@ class _Binder:
                 graph.tensors.append(self._constant(name, multiplied))
 
     def _constant(self, name: str, multiplied: bool) -> Any:
-        def turned(array: Any) -> Any:
-            return np.ascontiguousarray(array.T if is_turned(name) else array)
-
-        tensor, scale = schema.TensorT(name=name), self._weights.get(f"{name}.scale")
-        if multiplied and scale is not None:
-            value, tensor.type = turned(self._weights[name]), schema.TensorType.INT8
-            tensor.quantization = schema.QuantizationParametersT(
-                scale=scale.ravel(), zeroPoint=np.zeros(scale.size, np.int64)
-            )
-        else:
-            value = turned(in_float(self._weights, name))
-        tensor.shape, tensor.buffer = value.shape, len(self._model.buffers)
-        self._model.buffers.append(schema.BufferT(data=value.ravel().view(np.uint8)))
-        return tensor
+        """A weight's uses share its numbers: a flatbuffer holds 2 GB at the most."""
+        scale = self._weights.get(f"{name}.scale") if multiplied else None
+        if (key := (name, scale is None)) not in self._constants:
+            value = in_float(self._weights, name) if scale is None else self._weights[name]
+            value = np.ascontiguousarray(value.T if is_turned(name) else value)
+            tensor = schema.TensorT(value.shape, buffer=len(self._model.buffers), name=name)
+            if scale is not None:
+                tensor.type = schema.TensorType.INT8
+                tensor.quantization = schema.QuantizationParametersT(
+                    scale=scale.ravel(), zeroPoint=np.zeros(scale.size, np.int64)
+                )
+            self._model.buffers.append(schema.BufferT(data=value.ravel().view(np.uint8)))
+            self._constants[key] = tensor
+        return self._constants[key]

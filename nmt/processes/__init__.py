@@ -1,1 +1,1 @@
-"""Processes that hold TensorFlow, so that the app itself never does."""
+"""Processes that hold the models and the training, so that the app itself never does."""
