@@ -114,7 +114,7 @@ def _typing(setting: Setting, browser: Browser) -> None:
     _train_copier(setting)
     with _app(setting, "Nazar") as url, _page(browser) as page:
         page.goto(f"{url}/?model={MODEL}")
-        _report(MODEL, _type(page, texts[:SENTENCES]))
+        _report(MODEL, _type(page, texts[:SENTENCES]))  # while TensorFlow loads beside it
         show("Hover, 12 words", f"{page.locator('.nz-cells').evaluate(_HOVER):.1f} ms")
         for name, panel in PANELS.items():
             if name != "test":

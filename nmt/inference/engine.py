@@ -39,7 +39,7 @@ class _Graph:
             {name: self._lite.tensor(number) for name, number in side.items()}
             for side in (bound.inputs, bound.outputs)
         )
-        self._lite.allocate_tensors()  # it says so on standard error, which a load may hide
+        self._lite.allocate_tensors()  # the first time logs a line, which a quiet load hides
         self.run = self._lite.invoke
 
     def fill(self, inputs: Arrays) -> None:
@@ -115,9 +115,8 @@ class Run:
             row = parent
             if parent in rows:
                 row, owner = free.pop(), self._owners[parent]
-                for view in (
-                    self._state if self._owners[row] == owner else self._state | self._memory
-                ).values():
+                parts = self._state if self._owners[row] == owner else self._state | self._memory
+                for view in parts.values():
                     whole = view()
                     whole[row] = whole[parent]
                 self._owners[row] = owner
@@ -125,6 +124,7 @@ class Run:
         return rows
 
     def _lay_out(self, parents: list[int], slots: int) -> list[int]:
+        """New inputs, with just a row for each of `parents`."""
         self._owners = [self._owners[row] for row in parents]
         self.largest = max(self.largest, len(parents) * slots)
         inputs = {

@@ -21,8 +21,8 @@ def log(chance: float) -> float:
 
 @dataclass(slots=True, eq=False)
 class Hypothesis:
-    """`ids` are those of the one `before` and one more. That token had this `chance` in `row`
-    of a step, whose `maps` also hold its likeliest tokens."""
+    """`ids` are those of the one `before` and one more. That token had this `chance` in `row` of a
+    step, whose `maps` also hold its likeliest tokens. `score` is the log probability of all."""
 
     row: int
     before: "Hypothesis | None" = None

@@ -6,7 +6,6 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import itemgetter
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,7 +40,9 @@ class Beam:
 class _Step:
     """What the network made of each row, and what is added to its offers' scores."""
 
-    def __init__(self, run: Run, offered: int, noise: list[float] | None, anyway: Any) -> None:
+    def __init__(
+        self, run: Run, offered: int, noise: list[float] | None, anyway: NDArray[np.float32] | None
+    ) -> None:
         self._run, self._offered, self._noise, self._anyway = run, offered, noise, anyway
         self.maps = run.maps()
         self._top_ids, self._top = (self.maps[n][:, 0].tolist() for n in ("map.top_ids", "map.top"))
@@ -84,10 +85,10 @@ def search(
     override: NDArray[np.float32] | None = None,
 ) -> None:
     """Fills `beams`, whose sources are equally long. `override` [step, S] edits the attention."""
-    chance = np.random.default_rng(strategy.seed) if strategy.temperature else None
+    dice = np.random.default_rng(strategy.seed) if strategy.temperature else None
     free = any(END not in beam.forced for beam in beams)
-    against = chat and free and strategy.beam == 1 and not chance
-    offered = SAMPLE_FROM if chance else anti_lm.CANDIDATES if against else strategy.beam
+    against = chat and free and strategy.beam == 1 and not dice
+    offered = SAMPLE_FROM if dice else anti_lm.CANDIDATES if against else strategy.beam
     with engine.run() as run, engine.run() if against else nullcontext() as unprompted:
         for row, encoded in enumerate(run.begin([beam.source for beam in beams])):
             beams[row].kept, beams[row].encoded = [Hypothesis(row)], encoded
@@ -98,8 +99,8 @@ def search(
             parents, tokens = [each.row for each in live], [each.last for each in live]
             rows = run.step(parents, tokens, None if override is None else override[position])
             noise = anyway = None
-            if chance:  # The largest of score + temperature × Gumbel noise is a sample.
-                noise = chance.gumbel(0, strategy.temperature, offered).tolist()
+            if dice:  # The largest of score + temperature × Gumbel noise is a sample.
+                noise = dice.gumbel(0, strategy.temperature, offered).tolist()
             if unprompted and position < anti_lm.FIRST_TOKENS:
                 unprompted.step(parents, tokens)
                 anyway = unprompted.chances()
@@ -111,7 +112,8 @@ def search(
 def _advance(beam: Beam, step: _Step, rows: Iterator[int], width: int) -> bool:
     """Whether the beam goes on. Hypotheses compete on their mean log probability, so that short
     ones are not favoured."""
-    ranked: list[tuple[float, Hypothesis, Any]] = []
+    # A rank, a hypothesis, and how it would go on: its row, token, probability and new score.
+    ranked: list[tuple[float, Hypothesis, tuple[int, int, float, float] | None]] = []
     for before in beam.kept:
         length = len(before.ids)
         if before.done:

@@ -1,6 +1,5 @@
 """Asking a worker from a page."""
 
-import threading
 import uuid
 from collections import deque
 from collections.abc import Mapping
@@ -19,7 +18,7 @@ from nmt.text.topics import DECLINED, is_about_a_group
 from nmt.ui.server import GRADIENT_WORKER, HEAD_START_SECONDS, HUB_WORKER, WORKER, later
 
 KEPT_ANSWERS = 16
-_FIRST = threading.Lock()
+_prepared: set[object] = set()
 
 
 def ask(model: Listing, call: str, **arguments: Any) -> Any:
@@ -34,10 +33,11 @@ def ask(model: Listing, call: str, **arguments: Any) -> Any:
 
 
 def prepare_attribution(result: Translation) -> None:
-    """Once in the app's life, and after the page is drawn, so that the panel opens at once."""
+    """For the first model seen of each pair of languages, so that the panel need not wait."""
     model, tokens = result.model, max(len(result.source.ids), len(result.target.ids))
     fits = model.family != "hub" and result.text and tokens <= limits.MAX_ATTRIBUTED_TOKENS
-    if fits and _FIRST.acquire(blocking=False):
+    if fits and model.languages not in _prepared:
+        _prepared.add(model.languages)
         arguments = {"result": result, "rows": [0]}
         request = Request(model.address, model.version, "attribute", arguments)
         later(HEAD_START_SECONDS, GRADIENT_WORKER.warm, request)

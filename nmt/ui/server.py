@@ -9,7 +9,7 @@ from typing import Any
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.requests import HTTPConnection
-from starlette.responses import RedirectResponse
+from starlette.responses import RedirectResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from streamlit import net_util
@@ -38,6 +38,15 @@ def middleware() -> list[Middleware]:
     return [Middleware(Gate)]
 
 
+class _Current(StaticFiles):
+    """A browser asks each time, or after an upgrade it would run old scripts on new data."""
+
+    def file_response(self, *arguments: Any, **options: Any) -> Response:
+        response = super().file_response(*arguments, **options)
+        response.headers["Cache-Control"] = "no-cache"
+        return response
+
+
 def routes() -> list[BaseRoute]:
     """Fonts and scripts, all from this machine, under `nazar/`."""
     base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
@@ -48,10 +57,8 @@ def routes() -> list[BaseRoute]:
     # Streamlit serves the first page at the root only, and calls its own name unknown.
     return [
         Route(f"{base}/{TASKS[0].script}", home),
-        *(
-            Mount(f"{base}/nazar/{n}", StaticFiles(directory=app_path("assets", n)))
-            for n in ("fonts", "web")
-        ),
+        Mount(f"{base}/nazar/fonts", StaticFiles(directory=app_path("assets", "fonts"))),
+        Mount(f"{base}/nazar/web", _Current(directory=app_path("assets", "web"))),
     ]
 
 

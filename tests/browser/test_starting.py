@@ -18,6 +18,7 @@ from benchmarks.serving import ROOT, serving
 def test_the_server_keeps_to_this_machine_and_outlives_its_worker(server, visit):
     page = visit(server.url)
     enter(page, "نعم")
+    assert page.request.get(f"{server.url}/nazar/web/app.js").headers["cache-control"] == "no-cache"
     worker = min(server.process.children(), key=psutil.Process.create_time)
     assert not worker.net_connections()
     for connection in server.process.net_connections():
