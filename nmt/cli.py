@@ -27,13 +27,16 @@ def parser() -> argparse.ArgumentParser:
             )
         return added
 
+    def search(add: Callable[..., object]) -> None:
+        add("--beam", type=int, metavar="N", help="hypotheses to keep; 1 is greedy search")
+        add("--temperature", type=float, default=0.0, metavar="T", help="above 0, sample")
+        add("--seed", type=int, metavar="N", help="make sampling repeatable")
+
     command(app).epilog = "Other options go to Streamlit, as in: nmt app --server.port 8600"
     command(models)
     add = command(translate, model=True).add_argument
     add("text", metavar="TEXT", nargs="?", help="without it, each line of standard input")
-    add("--beam", type=int, metavar="N", help="hypotheses to keep; 1 is greedy search")
-    add("--temperature", type=float, default=0.0, metavar="T", help="above 0, sample")
-    add("--seed", type=int, metavar="N", help="make sampling repeatable")
+    search(add)
     add("--json", action="store_true", help="a JSON line with the words and their attention")
     add = command(align, model=True).add_argument
     add("file", metavar="FILE", help="lines of source TAB target, or - for standard input")
@@ -54,7 +57,7 @@ def parser() -> argparse.ArgumentParser:
     add("--difference", action="store_true", help="of the first two, once they write the same")
     add("--reference", metavar="TEXT", default="", help="a translation for their chrF")
     add("--unguided", action="store_true", help="move on from a guided head")
-    add("--beam", type=int, metavar="N", help="hypotheses to keep; 1 is greedy search")
+    search(add)
     add("--layer", type=int, metavar="N", help="counted from 0")
     add("--head", type=int, metavar="N", help="counted from 0")
     add("--unit", choices=("words", "pieces"), help="the labels")

@@ -4,8 +4,11 @@ import gc
 import os
 import platform
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+_QUIET = threading.RLock()
 
 
 def isolate(*, training: bool = False) -> None:
@@ -34,12 +37,12 @@ def isolate(*, training: bool = False) -> None:
 
 @contextmanager
 def quietly() -> Iterator[None]:
-    """Drop what is written to standard error: TensorFlow logs before any log level applies."""
-    saved = os.dup(2)
-    with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+    """Drop what is written to standard error: TensorFlow and LiteRT log whatever the level."""
+    with _QUIET, open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+        saved = os.dup(2)
         os.dup2(nowhere.fileno(), 2)
-    try:
-        yield
-    finally:
-        os.dup2(saved, 2)
-        os.close(saved)
+        try:
+            yield
+        finally:
+            os.dup2(saved, 2)
+            os.close(saved)

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from nmt.commands.use import load_quietly
+from nmt.commands.use import load_model
 from nmt.errors import NazarError
 from nmt.isolation import isolate
 from recipes import checks
@@ -39,13 +39,13 @@ def main() -> int:
     if action == "prepare":
         prepared(RECIPES[name], folder, run, changes)
     elif action == "teach":
-        write_translations(load_quietly(name), folder)
+        write_translations(load_model(name), folder)
     elif action == "ship":
         isolate()
         ship(name, folder, run)
     else:
         eflomal = action == "eflomal"
-        found = checks.eflomal(folder) if eflomal else checks.check(load_quietly(name), folder)
+        found = checks.eflomal(folder) if eflomal else checks.check(load_model(name), folder)
         for what, figure in found:
             print(f"{what}: {round(figure, 3):g}", flush=True)
     return 0

@@ -10,7 +10,7 @@ def shipped_shapes() -> set[Shape]:
 
 
 if __name__ == "__main__":
-    found = {shape.file: made(shape) for shape in shipped_shapes()}
+    found = {shape.file: made(shape) for shape in sorted(shipped_shapes(), key=repr)}
     SHIPPED.mkdir(exist_ok=True)
     for old in SHIPPED.iterdir():
         old.unlink()

@@ -1,5 +1,6 @@
 """A recipe as a run of Nazar's trainer."""
 
+import signal
 import subprocess
 import sys
 import tempfile
@@ -23,6 +24,7 @@ def train(recipe: Recipe, folder: Path, path: Path, changes: Mapping[str, object
         prepared(recipe, folder, path, changes)
     elif changes:
         raise NazarError("A run keeps its settings: leave out --set, or name a new folder.")
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C reaches the trainer, which saves first
     return subprocess.call([sys.executable, "-m", "nmt", "train", "--resume", path])
 
 

@@ -86,3 +86,27 @@ def test_bad_input_gets_one_clear_line(run, arguments, stdin, lines_out, cause):
     code, out, error = run(*arguments, stdin=stdin)
     assert (code, len(out.splitlines()), len(error.splitlines())) == (1, lines_out, 1)
     assert cause in error
+
+
+def test_align_reads_a_spreadsheets_quoting_but_keeps_quotation_marks_that_are_words(run):
+    lines = [
+        'قال "نعم" لي\tHe said "yes" to me',
+        '"قال ""نعم"" لي"\t"He said ""yes"" to me"',
+        '" أنا أعلم "\t" I know "',
+    ]
+    out = run("align", "ar-en/transformer", "-", stdin="\n".join(lines).encode())[1].splitlines()
+    assert out[0] == out[1] and {"1-1", "2-2"} <= set(out[2].split())
+
+
+def test_evaluate_refuses_sides_that_are_the_wrong_way_round(run, tmp_path):
+    (path := tmp_path / "pairs.tsv").write_text("I know.\tأنا أعلم.\nThanks.\tشكرا.\n", "utf-8")
+    code, _, error = run("evaluate", "ar-en/bahdanau", str(path))
+    assert code == 1 and "--swap" in error
+    assert run("evaluate", "ar-en/bahdanau", str(path), "--swap")[0] == 0
+
+
+def test_export_samples_as_translate_does(run, tmp_path):
+    arguments = "chat/bahdanau", "Do you like music?", "--temperature", "1.5", "--seed", "4"
+    assert run("export", *arguments, "--out", str(out := tmp_path / "reply.json"))[0] == 0
+    said = json.loads(run("translate", *arguments, "--json")[1])
+    assert json.loads(out.read_bytes())[0]["target_words"] == said["target_words"]

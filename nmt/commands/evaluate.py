@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from nmt.commands.use import load_quietly
+from nmt.commands.use import load_model
 from nmt.errors import NazarError
 
 
@@ -27,14 +27,15 @@ def evaluate(arguments: argparse.Namespace) -> None:
     pairs = list(Corpus.of(arguments.file, arguments.swap, arguments.columns).pairs(dropped))
     if dropped:
         print(describe_dropped(dropped), file=stderr)
-    model = load_quietly(arguments.model)
+    model = load_model(arguments.model)
     report = model.evaluate(tqdm(pairs, unit="pair", disable=None, leave=False), arguments.beam)
     if arguments.json:
         print(json.dumps(report.scores | {"lengths": [bin_._asdict() for bin_ in report.lengths]}))
     else:
         print(*(f"{name:<11} {value:g}" for name, value in report.scores.items()), sep="\n")
         for shortest, longest, count, score in report.lengths:
-            print(f"chrf {score:4.1f} on {count:,} sentences of {shortest} to {longest} words")
+            words = f"{shortest} to {longest}" if shortest < longest else longest
+            print(f"chrf {score:4.1f} on {count:,} sentences of {words} words")
     if folder:
         settings, name = folder.settings, arguments.save
         scores, lengths = {name: report.scores}, {name: report.lengths}

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from nmt.commands.use import load_quietly
+from nmt.commands.use import load_model
 from nmt.errors import NazarError
 
 
@@ -33,7 +33,7 @@ def export(arguments: argparse.Namespace) -> None:
             find(name)  # someone's talk must not start a download
     else:
         check_text(arguments.text)
-        check_search(arguments.beam, 0, None)
+        check_search(arguments.beam, arguments.temperature, arguments.seed)
         if len(models := (arguments.model, *arguments.beside)) > MAX_MODELS:
             raise NazarError(f"A figure holds up to {MAX_MODELS} models.")
         if arguments.difference and not arguments.beside:
@@ -46,7 +46,7 @@ def export(arguments: argparse.Namespace) -> None:
         view["difference"] = models[:2] if arguments.difference else None
         scenes = [Scene(models, **view)]
 
-    load = cache(load_quietly)
+    load = cache(load_model)
 
     def call(name: str, method: str, **values: Any) -> Any:
         return getattr(load(name), method)(**values)

@@ -5,14 +5,13 @@ from __future__ import annotations
 import argparse
 import json
 from collections.abc import Sequence
-from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 import nmt
 from nmt import limits
 from nmt.commands.lines import each_line
 from nmt.errors import NazarError
-from nmt.isolation import isolate, quietly
+from nmt.isolation import isolate
 from nmt.paths import app_path
 
 if TYPE_CHECKING:
@@ -42,7 +41,7 @@ def translate(arguments: argparse.Namespace) -> None:
     options = {name: getattr(arguments, name) for name in ("beam", "temperature", "seed")}
     limits.check_search(**options)
     limits.check_text(arguments.text or "")
-    model = load_quietly(arguments.model)
+    model = load_model(arguments.model)
 
     def outputs(texts: Sequence[str]) -> list[str]:
         results = model.translate(texts, **options)
@@ -59,24 +58,21 @@ def translate(arguments: argparse.Namespace) -> None:
 
 def align(arguments: argparse.Namespace) -> None:
     """Print the i-j links between the words of each sentence pair."""
+    from nmt.corpora.tables import unquoted
     from nmt.results.alignment import links, pharaoh
 
-    model = load_quietly(arguments.model)
+    model = load_model(arguments.model)
 
     def outputs(lines: Sequence[str]) -> list[str]:
         if any(line.strip() and "\t" not in line for line in lines):
             raise NazarError("There is no TAB between the source and the target.")
-        pairs = [
-            (source, target) for source, target, *_ in (f"{line}\t".split("\t") for line in lines)
-        ]
+        rows = (f"{line}\t".split("\t") for line in lines)
+        pairs = [(unquoted(source), unquoted(target)) for source, target, *_ in rows]
         return [pharaoh(links(result)) for result in model.score_pairs(pairs)]
 
     each_line(arguments.file, outputs)
 
 
-def load_quietly(name: str) -> Translator:
-    from nmt.results.listing import HUB
-
+def load_model(name: str) -> Translator:
     isolate()
-    with nullcontext() if name.startswith(HUB) else quietly():  # a download shows its progress
-        return nmt.load(name)
+    return nmt.load(name)

@@ -53,6 +53,13 @@ def read_table(file: TextFile, columns: Sequence[str]) -> Iterator[Row]:
             yield row[layout.source], row[layout.target]
 
 
+def unquoted(cell: str) -> str:
+    """A TAB-separated cell without a spreadsheet's quoting, if that moves none of its words."""
+    inner = cell[1:-1].replace('""', '"')
+    quoted = cell.startswith('"') and _QUOTED_RECORD.fullmatch(cell)
+    return inner if quoted and len(inner.split()) == len(cell.split()) else cell
+
+
 def _is_filled(cell: str) -> bool:
     return bool(cell) and not _CREDIT.fullmatch(cell)
 

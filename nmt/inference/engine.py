@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from nmt.inference.binding import Bound, bind
 from nmt.inference.graphs import Shape, graphs
+from nmt.isolation import quietly
 from nmt.store.weights import Stored
 
 Arrays = dict[str, NDArray[Any]]
@@ -39,7 +40,7 @@ class _Graph:
             {name: self._lite.tensor(number) for name, number in side.items()}
             for side in (bound.inputs, bound.outputs)
         )
-        self._lite.allocate_tensors()  # the first time logs a line, which a quiet load hides
+        self._lite.allocate_tensors()  # the first time in a process, this logs a line
         self.run = self._lite.invoke
 
     def fill(self, inputs: Arrays) -> None:
@@ -146,7 +147,8 @@ class Engine:
 
     def __init__(self, shape: Shape, weights: Stored) -> None:
         self._bound = [bind(graph, weights) for graph in graphs(shape)]
-        self._idle = deque([Run(*self._bound)], CORES)
+        with quietly():
+            self._idle = deque([Run(*self._bound)], CORES)
 
     @contextmanager
     def run(self) -> Iterator[Run]:

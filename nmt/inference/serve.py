@@ -10,14 +10,12 @@ import sys
 import threading
 import traceback
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
 from typing import Any
 
 from nmt.errors import NazarError
 from nmt.inference.loading import load
 from nmt.inference.translator import Translator
-from nmt.isolation import isolate, quietly
-from nmt.results.listing import HUB
+from nmt.isolation import isolate
 
 
 class Models:
@@ -33,8 +31,7 @@ class Models:
             return model
         with self._loading:
             if not (model := self._recent(address, version)):
-                with nullcontext() if address.startswith(HUB) else quietly():
-                    model = load(address)
+                model = load(address)
                 with self._listing:
                     self._kept[address] = version, model
                     if len(self._kept) > self._most:

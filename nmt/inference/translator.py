@@ -11,6 +11,7 @@ from nmt import limits
 from nmt.results import alignment, scores
 from nmt.results.listing import Listing
 from nmt.results.translation import Translation, join
+from nmt.text.scripts import check_sides
 from nmt.text.sentences import split_sentences
 
 
@@ -95,6 +96,8 @@ class Translator(ABC):
         lines: list[scores.Line] = []
         loss, tokens, waiting = 0.0, 0, iter(pairs)
         while part := list(islice(waiting, 1000)):
+            if not lines:
+                check_sides(part, self.listing.languages[0])
             lines += self.test(part, beam)
             for result in self.score_pairs(part):
                 loss, tokens = loss - result.log_probability, tokens + len(result.probabilities)

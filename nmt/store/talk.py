@@ -53,6 +53,8 @@ def write_talk(views: list[Scene]) -> bytes:
 def read_talk(data: bytes) -> list[Scene]:
     if len(data) > MAX_BYTES:
         raise NazarError(f"This file is over the limit for a talk, {MAX_BYTES >> 20} MB.")
+    if not data.strip():
+        raise NazarError("This talk's file is empty.")
     try:
         text = data.decode("utf-8-sig")
         if msgspec.json.decode(text, type=_Version).format > FORMAT:

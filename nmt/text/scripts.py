@@ -6,6 +6,7 @@ import bidi
 import regex
 from arabic_reshaper import ArabicReshaper
 
+from nmt.errors import NazarError
 from nmt.text.normalise import Span
 
 _RIGHT_TO_LEFT = regex.compile(r"[[\p{Bidi_Class=R}\p{Bidi_Class=AL}]&&\p{L}]", regex.V1)
@@ -36,6 +37,19 @@ def word_counts(text: str) -> dict[str, int]:
     """How many words are in the script of Arabic ("ar"), Hindi ("hi") and English ("en")."""
     words = _LETTERS.findall(text)
     return {code: sum(bool(script.search(w)) for w in words) for code, script in _SCRIPTS.items()}
+
+
+def check_sides(pairs: Sequence[Sequence[str]], language: str) -> None:
+    """Refuses pairs whose targets, and not their sources, are in the script that a model reads."""
+    sample = pairs[:200]
+    sources, targets = (
+        sum(bool(word_counts(pair[side]).get(language)) for pair in sample) for side in (0, 1)
+    )
+    if 2 * sources < len(sample) < 2 * targets:
+        raise NazarError(
+            "The language that this model reads is on the second side of these pairs. Swap the two "
+            "sides; in a command, with --swap."
+        )
 
 
 def visual_order(text: str, spans: Sequence[Span], base: str | None = None) -> list[int]:

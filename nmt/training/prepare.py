@@ -32,7 +32,7 @@ from nmt.store.runs import Recipe, Run
 from nmt.store.settings import FORMAT, ModelSettings, SideSettings
 from nmt.store.sizes import size_of
 from nmt.store.weights import pack
-from nmt.text.scripts import word_counts
+from nmt.text.scripts import check_sides, word_counts
 from nmt.text.sentences import split_sentences
 from nmt.text.tokenizers import pair_ids
 from nmt.training.guidance import word_links
@@ -64,6 +64,7 @@ def prepare(run: Run, watch: Watch) -> None:
         )
     if inputs.base:
         base = find(inputs.base)
+        check_sides(list(islice(training_part(), 200)), base.settings.source.language)
         tokenizers = base_tokenizers(base, preset)
         run.write(runs.BASE_FILE, pack(base.weights(), int8=False))
     else:

@@ -22,6 +22,7 @@ from nmt.results.scores import Line
 from nmt.results.translation import Translation
 from nmt.store.runs import VALIDATION_FILE, saved_runs
 from nmt.store.talk import Scene
+from nmt.text.scripts import check_sides
 from nmt.ui import browser, visitor
 from nmt.ui.asking import ask, send
 from nmt.ui.chrome import say
@@ -44,6 +45,7 @@ def draw(scene: Scene, result: Translation) -> None:
         say(describe_dropped(dropped), "note")
     if not pairs:
         return
+    check_sides(pairs, model.languages[0])
     outcomes = dict(enumerate(_translated(model, pairs, scene.beam)))
     lines = {index: line for index, line in outcomes.items() if isinstance(line, Line)}
     if failed := [(i + 1, cause) for i, cause in outcomes.items() if isinstance(cause, str)]:
