@@ -17,20 +17,30 @@ from benchmarks.setting import MODEL, Setting, show
 from benchmarks.timing import BEAMS, measure, percentile
 from nmt.store.catalogue import catalogue
 
+ROUNDS = 7
 COMMAND = [sys.executable, "-m", "nmt", "translate", MODEL]
 
 
 def run(setting: Setting) -> None:
-    def apart(*command: str | Path) -> Any:
-        done = subprocess.run(command, cwd=ROOT, capture_output=True, check=True)
-        return json.loads(done.stdout)
+    def apart(python: str, module: str, *only: str) -> Any:
+        command = [python, "-m", module, str(setting.handed), *only]
+        return json.loads(subprocess.run(command, cwd=ROOT, capture_output=True, check=True).stdout)
 
+    theirs = partial(apart, setting.python("inference"), "benchmarks.peers")
+    mine = partial(apart, sys.executable, "benchmarks.inference")
     (setting.handed / "english.txt").write_text("\n".join(setting.sentences(0)[:3000]), "utf-8")
-    peers = apart(setting.python("inference"), "-m", "benchmarks.peers", setting.handed)
-    ours = apart(sys.executable, "-m", "benchmarks.inference", setting.handed)
+    peers, ours = theirs(), mine()
+    # The machine's speed drifts, so the closest peer and Nazar then take turns.
+    best, rounds = min(peers, key=lambda name: peers[name]["ms 1"]), []
+    for _ in range(ROUNDS):
+        rates = {f"rate {beam}": _rate(setting, beam) for beam in BEAMS}
+        rounds.append((mine(MODEL)[MODEL] | rates, theirs(best)[best]))
+    for found, turns in zip((ours[MODEL], peers[best]), zip(*rounds, strict=True), strict=True):
+        for key in (f"{kind} {beam}" for kind in ("ms", "rate") for beam in BEAMS):
+            found[key] = statistics.median(turn[key] for turn in turns)
     for beam in BEAMS:
         own = ours[MODEL][f"outputs {beam}"]
-        for name, found in (ours | peers).items():
+        for name, found in ({name: ours[name] for name in catalogue()} | peers).items():
             figure = f"{found[f'ms {beam}']:.1f} ms"
             if name in peers:
                 same = statistics.mean(
@@ -40,15 +50,14 @@ def run(setting: Setting) -> None:
             else:
                 figure += f", 99th percentile of a first visit {found[f'first {beam}']:.0f} ms"
             show(f"One sentence, beam {beam}: {name}", figure)
-        show(f"2,000 sentences, beam {beam}: nmt translate", f"{_rate(setting, beam):.0f} a second")
-        for name, found in peers.items():
+        for name, found in ({"nmt translate": ours[MODEL]} | peers).items():
             if rate := found.get(f"rate {beam}"):
                 show(f"2,000 sentences, beam {beam}: {name}", f"{rate:.0f} a second")
     text = setting.sentences()[0]
     once = partial(subprocess.run, [*COMMAND, text], capture_output=True, check=True)
     whole = statistics.median(_milliseconds(once) for _ in range(5))
     show("One sentence through nmt translate, from its start", f"{whole:.0f} ms")
-    for name, milliseconds in ours[MODEL]["others"].items():
+    for name, milliseconds in ours["others"].items():
         show(f"Python: {name}", f"{milliseconds:.1f} ms")
 
 
@@ -88,11 +97,12 @@ def _own(name: str, folder: Path) -> dict[str, Any]:
     def translate(texts: list[str], beam: int) -> list[str]:
         return [result.text for result in model.translate(texts, beam=beam)]
 
-    others = _others(model, single[:8], folder) if name == MODEL else {}
-    return found | measure(translate, single, []) | {"others": others}
+    return found | measure(translate, single, [])
 
 
-def _others(model: Any, texts: list[str], folder: Path) -> dict[str, float]:
+def _others(folder: Path) -> dict[str, float]:
+    model: Any = nmt.load(MODEL)
+    texts = (folder / "single.txt").read_text("utf-8").splitlines()[:8]
     calls: dict[str, Callable[[Any], object]] = {
         "go_on": lambda r: model.go_on(r, 1, "then"),
         "edit": lambda r: model.edit(r.source.text, 1, 0),
@@ -109,4 +119,6 @@ def _others(model: Any, texts: list[str], folder: Path) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    print(json.dumps({name: _own(name, Path(sys.argv[1])) for name in catalogue()}))
+    handed, only = Path(sys.argv[1]), sys.argv[2:]
+    figures = {name: _own(name, handed) for name in only or catalogue()}
+    print(json.dumps(figures if only else figures | {"others": _others(handed)}))

@@ -2,6 +2,7 @@
 
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from keras import ops
 from msgspec.structs import replace
 
 import nmt
+from nmt.inference.engine import CORES
 from nmt.inference.graphs import SHIPPED, Shape, graphs
 from nmt.networks.base import logits
 from nmt.store.catalogue import catalogue
@@ -83,6 +85,16 @@ def test_damaged_weights_are_named(tmp_path, name, change, cause):
 def test_a_very_large_search_is_not_kept_in_memory():
     model = nmt.load("en-hi/transformer")
     model.translate("tea")
-    assert len(model._decode.engine._idle) == 1
+    assert any(model._decode.engine._idle.queue)
     model.translate("I like tea and " * 60, beam=16)
-    assert not model._decode.engine._idle
+    assert not any(model._decode.engine._idle.queue)
+
+
+def test_long_searches_that_hold_every_run_keep_no_other_waiting(shipped):
+    model = shipped("en-hi/transformer")
+    usual, engine = model.translate("I like tea.").text, model._decode.engine
+    with ExitStack() as held:
+        for _ in range(CORES):
+            held.enter_context(engine.run())
+        assert model.translate("I like tea.").text == usual
+    assert engine._idle.qsize() == CORES

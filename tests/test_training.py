@@ -364,3 +364,10 @@ def test_batches_come_from_no_background_thread():
     options = backend.dataset(iter([]), ["source"]).options()
     assert options.autotune.enabled is False
     assert options.experimental_optimization.inject_prefetch is False
+
+
+def test_fine_tuning_refuses_sides_that_are_the_wrong_way_round(tmp_path):
+    preset = fine_tuning(find("ar-en/bahdanau").settings)
+    run = new_run(tmp_path, preset, pairs=[pair[::-1] for pair in PAIRS], base="ar-en/bahdanau")
+    with pytest.raises(nmt.NazarError, match="--swap"):
+        prepare(run, iter)

@@ -1,4 +1,4 @@
-"""usage: python -m benchmarks.peers FOLDER. Prints each peer's times and outputs as JSON."""
+"""usage: python -m benchmarks.peers FOLDER [PEER]. Prints the times and outputs as JSON."""
 
 import json
 import sys
@@ -7,11 +7,12 @@ from benchmarks.peers.ctranslate import variants
 from benchmarks.peers.handed import Handed
 from benchmarks.timing import measure
 
-handed = Handed(sys.argv[1])
+handed, only = Handed(sys.argv[1]), sys.argv[2:]
 single, many = handed.sentences("single"), handed.sentences("many")
-found = {name: measure(translate, single, many) for name, translate in variants(handed).items()}
+callers = variants(handed)
+found = {name: measure(callers[name], single, many) for name in only or callers}
+if not only:
+    from benchmarks.peers.generate import Generator  # PyTorch's threads come last
 
-from benchmarks.peers.generate import Generator  # noqa: E402  (PyTorch's threads come last)
-
-found["transformers"] = measure(Generator(handed).translate, single, [])
+    found["transformers"] = measure(Generator(handed).translate, single, [])
 print(json.dumps(found))

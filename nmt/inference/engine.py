@@ -5,9 +5,9 @@ very same numbers in any batch, which matters in int8: rounding would magnify th
 """
 
 import os
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from queue import Empty, LifoQueue
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,7 @@ Views = dict[str, Callable[[], NDArray[Any]]]
 MORE_SLOTS, SPARE_ROWS = 2, 5
 # A run never gives memory back, so one that has held more rows × slots is not kept for later.
 MOST_KEPT = 3000
+PATIENCE_SECONDS = 0.1
 CORES = min(os.cpu_count() or 1, 4)
 
 
@@ -143,22 +144,29 @@ class Run:
 
 
 class Engine:
-    """Threads may share it: each gets a `Run` of its own."""
+    """Threads may share it. Each `Run` has a packed copy of the weights, so it keeps only so many
+    `runs`, made when first needed. Only a thread that a long search keeps waiting makes another."""
 
-    def __init__(self, shape: Shape, weights: Stored) -> None:
+    def __init__(self, shape: Shape, weights: Stored, runs: int) -> None:
         self._bound = [bind(graph, weights) for graph in graphs(shape)]
+        self._idle: LifoQueue[Run | None] = LifoQueue()
         with quietly():
-            self._idle = deque([Run(*self._bound)], CORES)
+            for run in [None] * (runs - 1) + [Run(*self._bound)]:
+                self._idle.put(run)
 
     @contextmanager
     def run(self) -> Iterator[Run]:
         try:
-            run = self._idle.pop()
-        except IndexError:
-            run = Run(*self._bound)
-        yield run
-        if run.largest <= MOST_KEPT:
-            self._idle.append(run)
+            run, borrowed = self._idle.get(timeout=PATIENCE_SECONDS), True
+        except Empty:
+            run, borrowed = None, False
+        kept = None
+        try:
+            yield (run := run or Run(*self._bound))
+            kept = run if run.largest <= MOST_KEPT else None
+        finally:
+            if borrowed:
+                self._idle.put(kept)
 
 
 def _of(kind: str, views: Views) -> Views:

@@ -9,7 +9,7 @@ from nmt import limits
 from nmt.errors import NazarError
 from nmt.inference import what_if
 from nmt.inference.decoder import Decoder
-from nmt.inference.engine import Engine
+from nmt.inference.engine import CORES, Engine
 from nmt.inference.graphs import Shape
 from nmt.inference.translator import Strategy, Translator
 from nmt.results.insights import Attribution, BeamTree, Edit, Steps
@@ -40,7 +40,8 @@ class Model(Translator):
     ) -> None:
         self.settings, self.source, self.target, self._weights = settings, source, target, weights
         self.listing = listing or listing_of(settings, len(source), len(target))
-        engine = Engine(Shape(settings.network, len(source), len(target)), weights)
+        runs = CORES * (2 if settings.task == "chat" else 1)  # a second for the anti-LM term
+        engine = Engine(Shape(settings.network, len(source), len(target)), weights, runs)
         self._decode = Decoder(self.listing, settings, source, target, engine)
         self._building = threading.Lock()
 

@@ -1,11 +1,31 @@
-"""Where a process of ours starts."""
+"""Starting a process of ours."""
 
 import os
+import subprocess
+import sys
 from typing import Any
 
 from nmt.paths import PACKAGE, data_path
 
 
-def surroundings() -> dict[str, Any]:
-    """For `Popen`: beside this very package, and with this data directory, if it was relative."""
-    return {"cwd": PACKAGE.parent, "env": os.environ | {"NAZAR_HOME": str(data_path())}}
+def start(
+    module: str, *arguments: str, yields: bool = False, detached: bool = False, **options: Any
+) -> subprocess.Popen[Any]:
+    """`python -m module`, beside this very package and with this data directory, if that was
+    relative. One that `yields` leaves the cores to the pages first. A `detached` one is not stopped
+    with the app's terminal. `options` are `Popen`'s."""
+    flags = 0
+    if sys.platform == "win32":
+        flags |= detached * (subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP)
+        flags |= yields * subprocess.BELOW_NORMAL_PRIORITY_CLASS
+    process = subprocess.Popen(
+        [sys.executable, "-m", module, *arguments],
+        cwd=PACKAGE.parent,
+        env=os.environ | {"NAZAR_HOME": str(data_path())},
+        start_new_session=detached,
+        creationflags=flags,
+        **options,
+    )
+    if yields and sys.platform != "win32":
+        os.setpriority(os.PRIO_PROCESS, process.pid, 19)
+    return process

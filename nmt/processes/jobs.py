@@ -1,15 +1,13 @@
 """Training runs as processes of their own, which outlive the app."""
 
-import os
-import subprocess
-import sys
 import threading
 import time
+from subprocess import DEVNULL, PIPE
 
 import msgspec
 
 from nmt.errors import NazarError
-from nmt.processes.children import surroundings
+from nmt.processes.children import start
 from nmt.store.devices import Device
 from nmt.store.runs import LOG_FILE, Run
 
@@ -20,24 +18,10 @@ def launch(run: Run, epochs: int | None = None) -> None:
     """Start or resume `run` with `nmt train --resume`. Returns once it is active."""
     if run.is_alive():
         raise NazarError(f"'{run.path.name}' is already being trained.")
-    command = [sys.executable, "-m", "nmt", "train", "--resume", str(run.path)]
+    command = ["nmt", "train", "--resume", str(run.path)]
     command += [] if epochs is None else ["--epochs", str(epochs)]
-    flags = 0
-    if sys.platform == "win32":
-        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-        flags |= subprocess.BELOW_NORMAL_PRIORITY_CLASS
     with (run.path / LOG_FILE).open("ab") as log:
-        process = subprocess.Popen(
-            command,
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            start_new_session=True,
-            creationflags=flags,
-            **surroundings(),
-        )
-    if sys.platform != "win32":  # the pages come first
-        os.setpriority(os.PRIO_PROCESS, process.pid, 19)
+        process = start(*command, yields=True, detached=True, stdin=DEVNULL, stdout=log, stderr=log)
     threading.Thread(target=process.wait, daemon=True).start()  # leaves no zombie
     deadline = time.monotonic() + START_SECONDS
     while process.returncode is None and not run.status().active and time.monotonic() < deadline:
@@ -46,9 +30,9 @@ def launch(run: Run, epochs: int | None = None) -> None:
 
 def training_device() -> Device:
     """What a run would train on, asked of a short-lived process that loads TensorFlow."""
-    command = [sys.executable, "-m", "nmt.training.probe"]
-    probe = subprocess.run(command, capture_output=True, text=True, check=False, **surroundings())
+    probe = start("nmt.training.probe", stdout=PIPE, stderr=PIPE, text=True)
+    said, complaints = probe.communicate()
     if probe.returncode:
-        cause = probe.stderr.strip().rpartition("\n")[2]
+        cause = complaints.strip().rpartition("\n")[2]
         raise NazarError(f"TensorFlow does not start on this machine: {cause}")
-    return msgspec.json.decode(probe.stdout.splitlines()[-1], type=Device)
+    return msgspec.json.decode(said.splitlines()[-1], type=Device)

@@ -1,18 +1,18 @@
 """The app's side of a model worker: starting it, asking it, and starting it again."""
 
 import pickle
-import subprocess
-import sys
 import threading
 from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
+from subprocess import PIPE, Popen
 from typing import Any
 from weakref import WeakValueDictionary
 
 from nmt.errors import NazarError
-from nmt.processes.children import surroundings
+from nmt.processes import children
 
 
 class WorkerError(NazarError):
@@ -32,10 +32,8 @@ class Request:
 class _Process:
     """One life of the worker. Replies come in any order, each under its request's number."""
 
-    def __init__(self, arguments: list[str]) -> None:
-        command = [sys.executable, "-m", "nmt.inference.serve", *arguments]
-        pipe = subprocess.PIPE
-        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, **surroundings())
+    def __init__(self, process: Popen[bytes]) -> None:
+        self.process = process
         self.loaded: set[str] = set()
         self.alive = True
         self._numbers, self._sending = count(), threading.Lock()
@@ -85,8 +83,10 @@ class Worker:
     """Answers up to `threads` visitors at once, so that one's long job holds up no other, and
     keeps that many `models` loaded."""
 
-    def __init__(self, framework: str, threads: int, models: int) -> None:
-        self._framework, self._arguments = framework, [str(threads), str(models)]
+    def __init__(self, framework: str, threads: int, models: int, yields: bool = False) -> None:
+        self._framework = framework
+        command = "nmt.inference.serve", str(threads), str(models)
+        self._spawn = partial(children.start, *command, yields=yields, stdin=PIPE, stdout=PIPE)
         self._lock = threading.Lock()
         self._turns: WeakValueDictionary[str, _Turn] = WeakValueDictionary()
         self._now: _Process | None = None
@@ -98,7 +98,7 @@ class Worker:
             if self._stopped:
                 raise NazarError("The app is shutting down.")
             if self._now is None or not self._now.alive:
-                self._now = _Process(self._arguments)
+                self._now = _Process(self._spawn())
             return self._now
 
     def stop(self) -> None:

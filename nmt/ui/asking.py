@@ -15,9 +15,10 @@ from nmt.processes.worker import Request
 from nmt.results.listing import HUB, Listing
 from nmt.results.translation import Translation
 from nmt.text.topics import DECLINED, is_about_a_group
-from nmt.ui.server import GRADIENT_WORKER, HEAD_START_SECONDS, HUB_WORKER, WORKER, later
+from nmt.ui.server import GRADIENT_WORKER, HUB_WORKER, WORKER, later
 
 KEPT_ANSWERS = 16
+HEAD_START_SECONDS = 2.0  # for drawing the page, before TensorFlow loads beside it
 _prepared: set[object] = set()
 
 

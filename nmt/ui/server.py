@@ -22,10 +22,9 @@ from nmt.ui.tasks import TASKS
 
 WORKER = Worker("LiteRT", threads=8, models=12)
 # Importing TensorFlow and tracing a gradient take seconds, for which no translation should wait.
-GRADIENT_WORKER = Worker("TensorFlow", threads=4, models=MAX_MODELS)
+GRADIENT_WORKER = Worker("TensorFlow", threads=4, models=MAX_MODELS, yields=True)
 HUB_WORKER = Worker("PyTorch", threads=1, models=12)  # its tokenizers and seed cannot be shared
 WORKERS = WORKER, GRADIENT_WORKER, HUB_WORKER
-HEAD_START_SECONDS = 3.0  # for drawing a page, before slow work begins beside it
 
 
 def later(seconds: float, call: Callable[[Any], object], argument: object) -> None:
@@ -68,9 +67,8 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     # address. It has no setting to turn that off.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     WORKER.warm(Request(TASKS[0].first.address, TASKS[0].first.version))
-    # Streamlit's widgets import these when first drawn. The first page can do without pandas.
+    # Streamlit's widgets import this when first drawn. By then, the browser is busy loading anyway.
     later(0.2, import_module, "streamlit.emojis")
-    later(HEAD_START_SECONDS, import_module, "pandas")
     try:
         yield
     finally:

@@ -1,10 +1,10 @@
 """The text box that updates as one types, and the examples that fill it."""
 
 import random
-import sys
 from collections.abc import Callable
 
 import streamlit as st
+from streamlit.elements.widgets import text_widgets
 
 from nmt.text.scripts import direction
 from nmt.ui import address
@@ -12,6 +12,8 @@ from nmt.ui.chrome import unmarked
 from nmt.ui.tasks import Task
 
 PAUSE = "100ms"  # in typing, after which the page runs
+# Streamlit would import pandas just to read that, which takes half a second and 100 MB.
+vars(text_widgets)["time_to_seconds"] = lambda pause: int(pause.removesuffix("ms")) / 1000
 
 
 def text_box(task: Task, name: str = "text", default: str | None = None, prompt: str = "") -> str:
@@ -20,8 +22,7 @@ def text_box(task: Task, name: str = "text", default: str | None = None, prompt:
     default = next(iter(task.examples.look)) if default is None else default
     text: str = st.text_input(
         prompt or task.prompt,
-        # Streamlit parses a pause with pandas, and the first page should not wait for that import.
-        live=PAUSE if "pandas" in sys.modules else True,
+        live=PAUSE,
         placeholder=prompt or task.prompt,
         autocomplete="off",
         label_visibility="collapsed",
