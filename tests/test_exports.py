@@ -87,7 +87,8 @@ def test_a_talk_reads_back_also_as_notepad_saves_it():
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"", "Cannot read"),
+        (b"", "is empty"),
+        (b"{", "Cannot read"),
         (b'{"format": 2}', "Upgrade Nazar"),
         (b'{"format": 1, "views": [{"models": [], "text": "x"}]}', "models"),
         (b'{"format": 1, "views": [{"models": ["a"], "txt": "x"}]}', "txt"),

@@ -97,7 +97,7 @@ class Translator(ABC):
         loss, tokens, waiting = 0.0, 0, iter(pairs)
         while part := list(islice(waiting, 1000)):
             if not lines:
-                check_sides(part, self.listing.languages[0])
+                check_sides(part, self.listing.languages)
             lines += self.test(part, beam)
             for result in self.score_pairs(part):
                 loss, tokens = loss - result.log_probability, tokens + len(result.probabilities)

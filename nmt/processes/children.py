@@ -9,15 +9,15 @@ from nmt.paths import PACKAGE, data_path
 
 
 def start(
-    module: str, *arguments: str, yields: bool = False, detached: bool = False, **options: Any
+    module: str, *arguments: str, niceness: int = 0, detached: bool = False, **options: Any
 ) -> subprocess.Popen[Any]:
     """`python -m module`, beside this very package and with this data directory, if that was
-    relative. One that `yields` leaves the cores to the pages first. A `detached` one is not stopped
+    relative. With `niceness`, up to 19, the pages come first. A `detached` one is not stopped
     with the app's terminal. `options` are `Popen`'s."""
     flags = 0
     if sys.platform == "win32":
         flags |= detached * (subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP)
-        flags |= yields * subprocess.BELOW_NORMAL_PRIORITY_CLASS
+        flags |= bool(niceness) * subprocess.BELOW_NORMAL_PRIORITY_CLASS
     process = subprocess.Popen(
         [sys.executable, "-m", module, *arguments],
         cwd=PACKAGE.parent,
@@ -26,6 +26,6 @@ def start(
         creationflags=flags,
         **options,
     )
-    if yields and sys.platform != "win32":
-        os.setpriority(os.PRIO_PROCESS, process.pid, 19)
+    if niceness and sys.platform != "win32":
+        os.setpriority(os.PRIO_PROCESS, process.pid, max(niceness, os.nice(0)))
     return process

@@ -21,7 +21,7 @@ def launch(run: Run, epochs: int | None = None) -> None:
     command = ["nmt", "train", "--resume", str(run.path)]
     command += [] if epochs is None else ["--epochs", str(epochs)]
     with (run.path / LOG_FILE).open("ab") as log:
-        process = start(*command, yields=True, detached=True, stdin=DEVNULL, stdout=log, stderr=log)
+        process = start(*command, niceness=19, detached=True, stdin=DEVNULL, stdout=log, stderr=log)
     threading.Thread(target=process.wait, daemon=True).start()  # leaves no zombie
     deadline = time.monotonic() + START_SECONDS
     while process.returncode is None and not run.status().active and time.monotonic() < deadline:

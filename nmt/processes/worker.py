@@ -83,10 +83,10 @@ class Worker:
     """Answers up to `threads` visitors at once, so that one's long job holds up no other, and
     keeps that many `models` loaded."""
 
-    def __init__(self, framework: str, threads: int, models: int, yields: bool = False) -> None:
+    def __init__(self, framework: str, threads: int, models: int, niceness: int = 0) -> None:
         self._framework = framework
         command = "nmt.inference.serve", str(threads), str(models)
-        self._spawn = partial(children.start, *command, yields=yields, stdin=PIPE, stdout=PIPE)
+        self._spawn = partial(children.start, *command, niceness=niceness, stdin=PIPE, stdout=PIPE)
         self._lock = threading.Lock()
         self._turns: WeakValueDictionary[str, _Turn] = WeakValueDictionary()
         self._now: _Process | None = None

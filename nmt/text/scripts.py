@@ -1,6 +1,7 @@
 """Direction, visual order and joined labels for right-to-left and Indic text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 
 import bidi
 import regex
@@ -39,13 +40,14 @@ def word_counts(text: str) -> dict[str, int]:
     return {code: sum(bool(script.search(w)) for w in words) for code, script in _SCRIPTS.items()}
 
 
-def check_sides(pairs: Sequence[Sequence[str]], language: str) -> None:
-    """Refuses pairs whose targets, and not their sources, are in the script that a model reads."""
-    sample = pairs[:200]
-    sources, targets = (
-        sum(bool(word_counts(pair[side]).get(language)) for pair in sample) for side in (0, 1)
-    )
-    if 2 * sources < len(sample) < 2 * targets:
+def check_sides(pairs: Iterable[Sequence[str]], languages: tuple[str, str]) -> None:
+    """Refuses pairs whose scripts fit a model's two `languages` only the other way round."""
+    sample, (reads, writes) = list(islice(pairs, 200)), languages
+
+    def mostly(side: int, language: str) -> bool:
+        return 2 * sum(bool(word_counts(pair[side]).get(language)) for pair in sample) > len(sample)
+
+    if mostly(0, writes) and mostly(1, reads) and not mostly(0, reads):
         raise NazarError(
             "The language that this model reads is on the second side of these pairs. Swap the two "
             "sides; in a command, with --swap."

@@ -64,7 +64,7 @@ def prepare(run: Run, watch: Watch) -> None:
         )
     if inputs.base:
         base = find(inputs.base)
-        check_sides(list(islice(training_part(), 200)), base.settings.source.language)
+        check_sides(training_part(), base.listing.languages)
         tokenizers = base_tokenizers(base, preset)
         run.write(runs.BASE_FILE, pack(base.weights(), int8=False))
     else:

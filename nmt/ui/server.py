@@ -22,7 +22,7 @@ from nmt.ui.tasks import TASKS
 
 WORKER = Worker("LiteRT", threads=8, models=12)
 # Importing TensorFlow and tracing a gradient take seconds, for which no translation should wait.
-GRADIENT_WORKER = Worker("TensorFlow", threads=4, models=MAX_MODELS, yields=True)
+GRADIENT_WORKER = Worker("TensorFlow", threads=4, models=MAX_MODELS, niceness=5)
 HUB_WORKER = Worker("PyTorch", threads=1, models=12)  # its tokenizers and seed cannot be shared
 WORKERS = WORKER, GRADIENT_WORKER, HUB_WORKER
 

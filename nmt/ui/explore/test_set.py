@@ -45,7 +45,7 @@ def draw(scene: Scene, result: Translation) -> None:
         say(describe_dropped(dropped), "note")
     if not pairs:
         return
-    check_sides(pairs, model.languages[0])
+    check_sides(pairs, model.languages)
     outcomes = dict(enumerate(_translated(model, pairs, scene.beam)))
     lines = {index: line for index, line in outcomes.items() if isinstance(line, Line)}
     if failed := [(i + 1, cause) for i, cause in outcomes.items() if isinstance(cause, str)]:
