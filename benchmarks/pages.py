@@ -25,8 +25,10 @@ DRAWN, STARTS, SENTENCES = ".nz-figure[data-drawn]", 5, 40
 BOX = '[class*="st-key-text_"] input'
 # From the input event to the frame after the one in which `selector` holds the text.
 _WATCH = """([selector, text]) => {
-  window.repainted = new Promise((done) => addEventListener("input", ({ timeStamp }) => {
-    const look = () => document.querySelector(selector)?.textContent === text
+  window.repainted = new Promise((done, fail) => addEventListener("input", ({ timeStamp }) => {
+    const shown = () => document.querySelector(selector)?.textContent;
+    setTimeout(() => fail(new Error(`typed ${text}, but the page shows ${shown()}`)), 60_000);
+    const look = () => shown() === text
       ? requestAnimationFrame(() => done(performance.now() - timeStamp))
       : requestAnimationFrame(look);
     look();
