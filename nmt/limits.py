@@ -1,5 +1,8 @@
 """Limits on input, checked before any work starts."""
 
+from collections.abc import Iterable, Iterator, Sized
+from numbers import Integral, Real
+
 from nmt.errors import NazarError
 
 MAX_CHARACTERS = 5000
@@ -17,12 +20,29 @@ MAX_WEIGHTS = 400_000_000
 MAX_DESCRIPTION = 128 << 20
 
 
-def check_text(text: str) -> None:
+def check_text(text: object) -> None:
+    if not isinstance(text, str):
+        raise NazarError(f"A text must be a str, not {type(text).__name__}.")
     if len(text) > MAX_CHARACTERS:
         raise NazarError(
             f"The text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}. "
             "Send it in parts."
         )
+
+
+def as_texts(texts: Iterable[str]) -> list[str]:
+    if isinstance(texts, bytes) or not isinstance(texts, Iterable):
+        raise NazarError(f"Give a str or a list of them, not {type(texts).__name__}.")
+    return list(texts)
+
+
+def each_pair(pairs: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    for pair in pairs if isinstance(pairs, Iterable) else [pairs]:
+        if isinstance(pair, str) or not isinstance(pair, Sized) or len(pair) != 2:
+            raise NazarError(f"Give a list of (source, target) pairs; {pair!r:.40} is not one.")
+        for text in pair:
+            check_text(text)
+        yield pair
 
 
 def check_model_file(name: str, size: int) -> None:
@@ -48,6 +68,11 @@ def check_attribution(tokens: int) -> None:
 
 
 def check_search(beam: int | None, temperature: float, seed: int | None) -> None:
+    kinds = {"beam": (beam, Integral), "temperature": (temperature, Real), "seed": (seed, Integral)}
+    for name, (value, kind) in kinds.items():
+        if not (isinstance(value, kind) or (value is None and kind is Integral)):
+            number = "a whole number" if kind is Integral else "a number"
+            raise NazarError(f"The {name} must be {number}, not {value!r}.")
     if beam is not None and not 1 <= beam <= MAX_BEAM:
         raise NazarError(f"The beam must be from 1 to {MAX_BEAM}, not {beam}.")
     if not 0 <= temperature <= MAX_TEMPERATURE:

@@ -93,7 +93,7 @@ def test_a_stand_in_is_written_no_more_often_than_it_was_read(stubborn, beam):
     model = stubborn(numbers[1], names[0], numbers[0], END)
     result = model.translate("البيت Zoom 15", beam=beam)
     assert sorted(result.target.ids) == sorted([names[0], numbers[0], END])
-    assert result.text in ("Zoom15", "15Zoom")
+    assert result.text in ("Zoom 15", "15 Zoom")
     assert all(other.text.isprintable() for row in result.runners_up for other in row)
 
 

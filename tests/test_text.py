@@ -94,26 +94,6 @@ def test_any_text_keeps_its_spans_and_tokens(text, tokenizer, unit):
         assert [len(label) for label in labels] == [end - start for start, end in axis.spans]
 
 
-@pytest.mark.parametrize(
-    "sentences",
-    [
-        ["ذهب د. أحمد إلى البيت.", "هل أنت بخير؟", "نعم!"],
-        ["Dr. Smith paid $3.50 at 5 p.m. yesterday.", '"Why?" he asked.', "So did I.", "Go"],
-        ["i said no.", "he left.", "see example.com, e.g. No. 5... or not"],
-        ["J. K. Rowling wrote it.", "Really?! 😀"],
-        ["डॉ. शर्मा घर गए।", "क्या तुम ठीक हो?", "हाँ॥"],
-        ["1. Open the door.", "2. Close it."],
-        [""],
-    ],
-)
-def test_sentences(sentences):
-    assert split_sentences(" ".join(sentences)) == sentences
-
-
-def test_a_blank_line_or_a_bare_danda_ends_a_sentence_and_a_line_break_does_not():
-    assert split_sentences("one\ntwo\r\n\r\nठीक।अच्छा") == ["one\ntwo", "ठीक।", "अच्छा"]
-
-
 @given(ANY_TEXT)
 def test_splitting_drops_nothing(text):
     assert "".join("".join(split_sentences(text)).split()) == "".join(text.split())

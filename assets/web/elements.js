@@ -17,6 +17,7 @@ function tie(node, side, kind, index) {
   node.dataset[kind] = index;
   node.classList.toggle("nz-unknown", side.labels[index].unknown);
   node.classList.toggle("nz-differs", side.labels[index].differs);
+  node.classList.toggle("nz-doubtful", side.labels[index].doubtful);
   return node;
 }
 

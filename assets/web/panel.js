@@ -22,7 +22,8 @@ export class Panel {
     const rows = data.weights?.map((_, row) => element("li", "", ...describe(data, { row, column: null })));
     const spoken = rows ? element("ul", "nz-spoken", ...rows) : "";
     const note = element("div", "nz-aside", data.note, spoken);
-    this.node = element("div", "nz-panel", element("div", "nz-head", title, sentences), this.views, note);
+    const warnings = data.warnings.map((text) => Object.assign(element("p", "nz-warning", text), { role: "note" }));
+    this.node = element("div", "nz-panel", element("div", "nz-head", title, sentences, ...warnings), this.views, note);
     const kind = data.weights ? `Heatmap of ${data.measure}` : "Output";
     Object.assign(this.node, { role: "group", ariaLabel: `${kind}. ${data.title}`.trim() });
     if (data.weights) this.node.tabIndex = 0;

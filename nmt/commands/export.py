@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from nmt.commands.lines import warn
 from nmt.commands.use import load_model
 from nmt.errors import NazarError
 
@@ -52,5 +53,7 @@ def export(arguments: argparse.Namespace) -> None:
         return getattr(load(name), method)(**values)
 
     slides = [slide for scene in scenes for slide in slides_of(scene, call)]
+    for warning in dict.fromkeys(w for s in slides for p in s.panels for w in p.warnings):
+        warn(warning)
     deck = arguments.text is None and out.suffix.lower() == ".html"
     out.write_bytes(offline_page(slides, present=True).encode() if deck else write(slides))

@@ -3,20 +3,37 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from io import BufferedIOBase
+from typing import NamedTuple
 
 from nmt import limits
 from nmt.errors import NazarError
 
 
-def each_line(path: str, outputs: Callable[[Sequence[str]], Iterable[str]]) -> None:
+class Output(NamedTuple):
+    text: str
+    warnings: Sequence[str] = ()
+
+    def show(self, place: str = "") -> None:
+        print(self.text)
+        for warning in self.warnings:
+            warn(place + warning)
+
+
+def warn(message: str) -> None:
+    print(f"nmt: warning: {message}", file=sys.stderr)
+
+
+def each_line(path: str, outputs: Callable[[Sequence[str]], Iterable[Output]]) -> None:
     """Print one line for each line of a file. A bad line stops it, after those before it."""
     done = 0
 
     def emit(lines: Sequence[bytes]) -> None:
         nonlocal done
         try:
-            print(*outputs([line.decode("utf-8-sig") for line in lines]), sep="\n", flush=True)
-            done += len(lines)
+            for output in outputs([line.decode("utf-8-sig") for line in lines]):
+                done += 1
+                output.show(f"Line {done}: ")
+            sys.stdout.flush()
         except (NazarError, UnicodeDecodeError) as error:
             if len(lines) == 1:
                 cause = error if isinstance(error, NazarError) else "Not UTF-8. Save it as UTF-8."

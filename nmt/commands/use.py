@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import nmt
 from nmt import limits
-from nmt.commands.lines import each_line
+from nmt.commands.lines import Output, each_line
 from nmt.errors import NazarError
 from nmt.isolation import isolate
 from nmt.paths import app_path
@@ -41,19 +41,19 @@ def translate(arguments: argparse.Namespace) -> None:
     options = {name: getattr(arguments, name) for name in ("beam", "temperature", "seed")}
     limits.check_search(**options)
     limits.check_text(arguments.text or "")
-    model = load_model(arguments.model)
+    model, as_json = load_model(arguments.model), arguments.json
 
-    def outputs(texts: Sequence[str]) -> list[str]:
+    def outputs(texts: Sequence[str]) -> list[Output]:
         results = model.translate(texts, **options)
         return [
-            json.dumps(r.to_dict(), ensure_ascii=False) if arguments.json else r.text
+            Output(json.dumps(r.to_dict(), ensure_ascii=False) if as_json else r.text, r.warnings)
             for r in results
         ]
 
     if arguments.text is None:
         each_line("-", outputs)
     else:
-        print(*outputs([arguments.text]))
+        outputs([arguments.text])[0].show()
 
 
 def align(arguments: argparse.Namespace) -> None:
@@ -63,12 +63,12 @@ def align(arguments: argparse.Namespace) -> None:
 
     model = load_model(arguments.model)
 
-    def outputs(lines: Sequence[str]) -> list[str]:
+    def outputs(lines: Sequence[str]) -> list[Output]:
         if any(line.strip() and "\t" not in line for line in lines):
             raise NazarError("There is no TAB between the source and the target.")
         rows = (f"{line}\t".split("\t") for line in lines)
         pairs = [(unquoted(source), unquoted(target)) for source, target, *_ in rows]
-        return [pharaoh(links(result)) for result in model.score_pairs(pairs)]
+        return [Output(pharaoh(links(result))) for result in model.score_pairs(pairs)]
 
     each_line(arguments.file, outputs)
 

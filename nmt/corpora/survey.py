@@ -59,7 +59,7 @@ def survey(corpus: Corpus, preset: Preset, base: ModelFolder | None = None) -> S
     encoded = (pair_ids(source, target, pair) for pair in sample)
     lengths = [(len(a) - 1, len(b) - 1) for a, b in encoded]
     scale = count / len(lengths)
-    reasons = [misfit(pair, *each, preset) for pair, each in zip(sample, lengths, strict=True)]
+    reasons = [misfit(*each, source, preset) for each in zip(sample, lengths, strict=True)]
     misfits = Counter(filter(None, reasons))
     kept = [each for each, reason in zip(lengths, reasons, strict=True) if not reason]
     source_tokens, target_tokens = (round(scale * sum(p[i] + 1 for p in kept)) for i in (0, 1))

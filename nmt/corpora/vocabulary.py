@@ -1,7 +1,7 @@
 """From a corpus and a preset to tokenizers, and to the pairs that fit them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
 from nmt.corpora.readers import Corpus, Pair
@@ -9,7 +9,7 @@ from nmt.errors import NazarError
 from nmt.store.folder import ModelFolder
 from nmt.store.presets import Preset
 from nmt.store.settings import SideSettings
-from nmt.text.carried import in_source, in_target
+from nmt.text.carried import in_target
 from nmt.text.spelling import correct_spelling
 from nmt.text.tokenizers import TOKENIZERS, Tokenizer
 
@@ -58,9 +58,10 @@ def base_tokenizers(base: ModelFolder, preset: Preset) -> Tokenizers:
     return type(base.source)(base.source.data, preset.source.normaliser), base.target
 
 
-def misfit(pair: Pair, source_length: int, target_length: int, preset: Preset) -> str | None:
+def misfit(pair: Pair, lengths: Sequence[int], source: Tokenizer, preset: Preset) -> str | None:
     """Why a pair of these lengths in tokens, end markers aside, is not trained on."""
-    carried = in_source(pair[0], preset.source.normaliser.carry)
+    source_length, target_length = lengths
+    carried = [item for item in source.carried(pair[0]) if item.mark]
     if len(in_target(pair[1], carried)) < len(carried):
         return "the target lacks a number or a name of the source"
     if not (source_length and target_length):

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Mapping
 from typing import TypedDict
 
+import regex
+
 from nmt.figures.slides import Panel, Slide
 from nmt.results.view import Axis, Floats
 from nmt.store.examples import glossary
@@ -28,6 +30,7 @@ class Label(TypedDict):
     dir: str
     unknown: bool
     differs: bool
+    doubtful: bool
     under: list[str]
 
 
@@ -46,6 +49,7 @@ def lay_out(
     language: str = "und",
     glosses: Mapping[str, list[str]] | None = None,
     differing: Collection[int] = (),
+    doubtful: Collection[int] = (),
 ) -> Side:
     """Labels stay in logical order; `order` lists them from left to right."""
     base, words = direction(axis.text), set(axis.text.split())
@@ -60,9 +64,10 @@ def lay_out(
         labels.append(
             {
                 "text": text,
-                "dir": direction(text) if lettered else base,
+                "dir": direction(text) if lettered or any(map(str.isdigit, text)) else base,
                 "unknown": axis.unknown[index],
                 "differs": index in differing,
+                "doubtful": index in doubtful,
                 "under": under,
             }
         )
@@ -85,7 +90,7 @@ def sides(panel: Panel, slide: Slide) -> tuple[Side, Side]:
     glosses = glossary(panel.source.text) if slide.glosses else None
     return (
         lay_out(panel.source, panel.languages[0], glosses),
-        lay_out(panel.target, panel.languages[1], glosses, panel.differing),
+        lay_out(panel.target, panel.languages[1], glosses, panel.differing, panel.doubtful),
     )
 
 
@@ -93,9 +98,15 @@ def footnote(slide: Slide) -> str:
     """What the marks and the small print mean."""
     notes = {
         "Underlined words differ between the outputs.": any(p.differing for p in slide.panels),
+        "The model was unsure of words with a wavy line.": any(p.doubtful for p in slide.panels),
         "Glosses are model-labelled.": slide.glosses and glossary(slide.panels[0].source.text),
     }
     return " ".join(note for note, applies in notes.items() if applies)
+
+
+def _isolated(warning: str) -> str:
+    """Each quotation keeps its own direction, and its place in the English sentence."""
+    return regex.sub(r"(?<=“)[^“”]*(?=”)", "\u2068\\g<0>\u2069", warning)
 
 
 def rounded(values: Floats | None) -> object:
@@ -110,6 +121,7 @@ def diagram(slide: Slide) -> dict[str, object]:
         return {
             "title": panel.title,
             "note": panel.note,
+            "warnings": list(map(_isolated, panel.warnings)),
             "measure": panel.measure,
             "source": source,
             "target": target,

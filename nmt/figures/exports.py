@@ -100,6 +100,7 @@ def _csv(slides: Sequence[Slide]) -> bytes:
             weights = panel.weights.astype(float).round(4).tolist()
             rows += [[], [_name(panel), *panel.source.labels]]
             rows += [[word, *row] for word, row in zip(panel.target.labels, weights, strict=True)]
+            rows += [[f"Warning: {warning}"] for warning in panel.warnings]
     if not rows:
         raise NazarError(
             "There is no heatmap to save: the model has no attention or wrote nothing."
@@ -122,6 +123,7 @@ def _json(slides: Sequence[Slide]) -> bytes:
             "left_out": rounded(panel.left_out),
             "vector": rounded(panel.vector),
             "note": panel.note,
+            "warnings": panel.warnings,
         }
 
     records = ",\n".join(json.dumps(record(p), ensure_ascii=False) for p in _panels(slides))

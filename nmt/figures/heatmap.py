@@ -35,7 +35,9 @@ def heatmap(result: Translation | WordView) -> go.Figure:
         ticks = {"tickvals": list(range(len(labels))), "ticktext": labels}
         return ticks | {"showgrid": False, "zeroline": False, "automargin": True}
 
-    note = {"text": left_out_note(view), "showarrow": False, "font": {"size": 12}}
+    warnings = result.warnings if isinstance(result, Translation) else []
+    lines = [_escaped(line) for line in (left_out_note(view), *warnings) if line]
+    note = {"text": "<br>".join(lines), "align": "left", "showarrow": False, "font": {"size": 12}}
     note |= {"xref": "paper", "yref": "paper", "x": 0, "y": 0, "xanchor": "left", "yanchor": "top"}
     layout = {
         "template": "none",
@@ -44,14 +46,19 @@ def heatmap(result: Translation | WordView) -> go.Figure:
         "xaxis": axis(columns) | {"side": "top"},
         "yaxis": axis(rows) | {"autorange": "reversed"},
         "height": 140 + 28 * max(len(rows), 5),
-        "margin": {"t": 50, "b": 40, "l": 50, "r": 10},
+        "margin": {"t": 50, "b": 40 + 18 * len(warnings), "l": 50, "r": 10},
         "annotations": [note],
     }
     return go.Figure(trace, layout)
 
 
+def _escaped(text: str) -> str:
+    """Text that Plotly reads as neither markup nor TeX."""
+    return html.escape(text, quote=False).replace("$", "&#36;")
+
+
 def _literal(label: Label) -> str:
-    """Text that Plotly reads as neither markup nor TeX, isolated in its own direction."""
-    text = html.escape(label["text"], quote=False).replace("$", "&#36;").replace("%", "&#37;")
+    """A label, isolated in its own direction. In a hover's template % has a meaning too."""
+    text = _escaped(label["text"]).replace("%", "&#37;")
     isolate = "\u2067" if label["dir"] == "rtl" else "\u2066"
     return f"{isolate}{text}\u2069" + " (unknown)" * label["unknown"]

@@ -14,6 +14,7 @@ from nmt.results.view import Floats
 
 WIDTH, HEIGHT, MARGIN, GAP = 1920, 1080, 56, 48
 INK, BLUE, MUTED, ACCENT = "#1c2530", "#14508a", "#566270", "#c2570a"
+WARNING = "#a3261c"
 SMALL = 0.62  # of a label's size, for what stands under it
 SLANT = math.sin(math.pi / 4)
 
@@ -75,6 +76,8 @@ def _slide(slide: Slide) -> Markup:
     if not shared:
         top = row([panel.source.text for panel in panels], top, size, INK)
     top = row([panel.target.text for panel in panels], top, size, BLUE) + 12
+    if any(warnings := [" ".join(panel.warnings) for panel in panels]):
+        top = row(warnings, top - 12, 26, WARNING) + 12
     drawn.append(_legend(slide, HEIGHT - MARGIN / 2 - 8))
     bottom = (
         row([panel.note for panel in panels], HEIGHT - MARGIN - 12, 21, MUTED, upwards=True) - 16
@@ -163,6 +166,10 @@ def _heatmap(panel: Panel, source: Side, target: Side, grid: Grid) -> Markup:
                 lines.append(
                     Markup(rule).format(-anchor * length, down - 0.1 * font, length, *stroke)
                 )
+            if size == 1 and label["doubtful"]:
+                lines.append(
+                    _wave(-anchor * line.width * font, down - 0.1 * font, line.width * font)
+                )
         lift = 0 if stacked and not angle else down / 2
         group = '<g transform="translate({:.1f} {:.1f}) rotate({}) translate(0 {:.1f})">{}</g>'
         parts.append(Markup(group).format(x, y, angle, -lift, Markup().join(lines)))
@@ -176,6 +183,11 @@ def _heatmap(panel: Panel, source: Side, target: Side, grid: Grid) -> Markup:
     for index, label in enumerate(target["labels"]):
         draw(label, False, grid.left - 0.3 * font, grid.top + (index + 0.5) * grid.tall, 1)
     return Markup().join(parts)
+
+
+def _wave(x: float, y: float, length: float) -> Markup:
+    path = f"M{x:.1f} {y:.1f}q3 -5 6 0" + "t6 0" * max(round(length / 6) - 1, 1)
+    return Markup('<path d="{}" stroke="{}" stroke-width="2" fill="none"/>').format(path, WARNING)
 
 
 def _cells(values: Floats, wide: float, tall: float, signed: bool) -> Markup:

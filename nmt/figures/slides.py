@@ -8,11 +8,14 @@ import numpy as np
 
 from nmt.errors import NazarError
 from nmt.results.comparison import common_views, differing_words
+from nmt.results.doubt import doubtful_words
 from nmt.results.insights import Attribution, rank_agreement
 from nmt.results.listing import Head
+from nmt.results.paragraph import join
 from nmt.results.scores import chrf
-from nmt.results.translation import Translation, join
+from nmt.results.translation import Translation
 from nmt.results.view import Axis, Floats, WordView, shared_axes
+from nmt.results.warnings import named
 from nmt.store.talk import Scene
 
 # Calls a method of the model with this name.
@@ -23,7 +26,8 @@ Call = Callable[..., Any]
 class Panel:
     """`weights` is [target label, source label]. Without attention there is only a `vector`.
 
-    `differing` are the target labels to mark. `result` and `head` are what the weights came from.
+    `differing` and `doubtful` are target labels to mark. `result` and `head` are what the weights
+    came from.
     """
 
     source: Axis
@@ -36,8 +40,13 @@ class Panel:
     left_out: Floats | None = None
     vector: Floats | None = None
     differing: set[int] = field(default_factory=set)
+    doubtful: set[int] = field(default_factory=set)
     result: Translation | None = None
     head: Head | None = None
+
+    @property
+    def warnings(self) -> list[str]:
+        return self.result.warnings if self.result else []
 
     @classmethod
     def of_view(cls, view: WordView, languages: tuple[str, str], note: str = "") -> "Panel":
@@ -96,6 +105,8 @@ def compose(scene: Scene, results: Sequence[Translation]) -> list[Slide]:
             replace(panel, title=_title(scene, result), differing=marked)
             for panel, result, marked in zip(panels, results, marks, strict=True)
         ]
+    else:  # side by side, an underline already means that the outputs differ
+        panels = [replace(panels[0], doubtful=doubtful_words(results[0], panels[0].target))]
     groups = [panels]
     if scene.difference:
         extra = _difference(scene, results)
@@ -183,7 +194,7 @@ def _panel(scene: Scene, result: Translation, source: Axis, unit: str) -> Panel:
     if result.attention is None:
         note = f"{model.name} has no attention, so there is no heatmap: the decoder "
         note += "never looks back, and has only one fixed vector for the whole sentence. "
-        note += _warnings(result, source, target, unit)
+        note += _remarks(result, source, target, unit)
         vector = result.summary
         return Panel(source, target, model.languages, None, note=note, vector=vector, result=result)
     head = _head(scene, result)
@@ -192,29 +203,30 @@ def _panel(scene: Scene, result: Translation, source: Axis, unit: str) -> Panel:
         note += f", layer {head[0] + 1}, head {head[1] + 1}"
     note += guidance_note(model.guided_heads, head)
     panel = Panel.of_view(result.between(source, target, *head), model.languages, note)
-    note = f"{panel.note} {_warnings(result, source, target, unit)}".strip()
+    note = f"{panel.note} {_remarks(result, source, target, unit)}".strip()
     return replace(panel, note=note, result=result, head=head)
 
 
-def _warnings(result: Translation, source: Axis, target: Axis, unit: str) -> str:
+def _remarks(result: Translation, source: Axis, target: Axis, unit: str) -> str:
     tokens, longest = len(result.source.tokens) - 1, result.model.longest
     merged = any(len(tokens) > 1 for axis in (source, target) for tokens in axis.tokens)
+    kept_away = [item.text for item in result.source.carried if not item.mark]
     notes = {
         "The model wrote nothing, so there is no heatmap.": not target.spans,
         "Some labels join pieces, so that no letter is cut.": unit == "pieces" and merged,
         "The model does not know the words with a dotted underline.": any(source.unknown),
         f"The model never trained on more than {longest} tokens, and this sentence has {tokens}: "
         "expect mistakes.": tokens > (longest or tokens),
-        "The model had not ended its sentence when it was stopped.": not result.finished,
+        f"Kept from the model and put back: {named(kept_away)}.": bool(kept_away),
     }
     return " ".join(note for note, applies in notes.items() if applies)
 
 
 def _difference(scene: Scene, results: Sequence[Translation]) -> Panel:
-    named = dict(zip(scene.models, results, strict=False))
-    if not scene.difference or not named.keys() >= set(scene.difference):
+    by_name = dict(zip(scene.models, results, strict=False))
+    if not scene.difference or not by_name.keys() >= set(scene.difference):
         raise NazarError("The difference must be between two of the models that are shown.")
-    pair = [named[name] for name in scene.difference]
+    pair = [by_name[name] for name in scene.difference]
     first, second = common_views(pair, [_head(scene, result) for result in pair], scene.end)
     names = [result.model.name for result in pair]
     return Panel(

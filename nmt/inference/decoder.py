@@ -52,7 +52,7 @@ class Decoder:
 
         def run(batch: list[int]) -> None:
             beams = [self.beam(sources[i], targets[i].ids if targets else ()) for i in batch]
-            search(self.engine, beams, strategy, self.rules.chat)
+            self._search(beams, batch, strategy)
             for i, beam in zip(batch, beams, strict=True):
                 results[i] = self.result(sources[i], beam, target=targets[i] if targets else None)
 
@@ -65,8 +65,9 @@ class Decoder:
 
     def beam(self, source: Tokenized, forced: Sequence[int] = ()) -> Beam:
         ids = source.ids
-        # Nothing in, nothing out: an empty source must not make the model invent a sentence.
-        forced = forced or [END] * (len(ids) == 1)
+        # A source with nothing to translate must not make the model invent a sentence.
+        if not forced and source.is_all_copied:
+            forced = self.target.encode(source.text, source).ids if source.carried else [END]
         limit = min(len(forced) + self.longest_output(len(ids)), limits.MAX_TOKENS)
         return Beam(ids, Guard(self.rules, ids), limit, forced)
 
@@ -78,8 +79,29 @@ class Decoder:
         override: NDArray[np.float32] | None = None,
     ) -> Beam:
         beam = self.beam(source, forced)
-        search(self.engine, [beam], strategy, self.rules.chat, override)
+        self._search([beam], [0], strategy, override)
         return beam
+
+    def _search(
+        self,
+        beams: list[Beam],
+        places: list[int],
+        strategy: Strategy,
+        override: NDArray[np.float32] | None = None,
+    ) -> None:
+        """`places` are those of the sources in the caller's list, and give each its own noise.
+
+        Most outputs have all their stand-ins anyway, so only the others get a constrained search.
+        """
+        for beam, place in zip(beams, places, strict=True):
+            if strategy.temperature:
+                seed = None if strategy.seed is None else [strategy.seed, place]
+                beam.rng = np.random.default_rng(seed)
+        search(self.engine, beams, strategy, self.rules.chat, override)
+        for beam in beams:
+            if END not in beam.forced and (unmet := beam.guard.unmet(beam.kept[0].ids)):
+                beam.constraints, beam.tried = unmet, []
+                search(self.engine, [beam], strategy, self.rules.chat, override)
 
     def longest_output(self, source_tokens: int) -> int:
         source, target = self.settings.source, self.settings.target
@@ -95,7 +117,8 @@ class Decoder:
             return self.pieces
         pieces, stand_ins = self.pieces.copy(), list(self.rules.stand_ins)
         for item in reversed(source.carried):
-            pieces[stand_ins[MARKS.index(item.mark)]] = item.text
+            if item.mark:
+                pieces[stand_ins[MARKS.index(item.mark)]] = item.text
         return pieces
 
     def result(
@@ -120,4 +143,5 @@ class Decoder:
             beam.encoded.get("map.encoder"),
             stacked(path, "decoder"),
             beam.encoded.get("map.summary"),
+            forced=target is not None,
         )

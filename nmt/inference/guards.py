@@ -7,6 +7,7 @@ from statistics import fmean
 
 import regex
 
+from nmt.inference.constraints import Constraints
 from nmt.store.settings import ModelSettings
 from nmt.text.blocklist import Blocklist, blocked_words
 from nmt.text.carried import MARKS
@@ -27,11 +28,14 @@ class Rules:
     def __init__(self, settings: ModelSettings, source: Tokenizer, target: Tokenizer) -> None:
         marks = MARKS if settings.source.normaliser.carry != "nothing" else ""
         self.stand_ins = dict(zip(target.stand_ins(marks), source.stand_ins(marks), strict=True))
+        self.written_as = {read: written for written, read in self.stand_ins.items()}
         self.chat, self.loops_barred = settings.task == "chat", settings.task != "sequence"
         self.blocklist = Blocklist(target.spellings, blocked_words()) if self.chat else None
         texts = [each.decode(errors="replace") for each in target.spellings]
         controls = {i for i, text in enumerate(texts) if text < " " or text == "\x7f"}
         self.unwritten = controls - {END, *self.stand_ins}
+        # The first space in a vocabulary of subwords is a byte, which a model never writes.
+        self.space = max((i for i, text in enumerate(texts) if text == " "), default=None)
         self.sizes = list(map(len, texts))
         # With characters, the start of the next word would pass for a repeat.
         self.begins_word = [text[:1] == " " and not target.shows_spaces for text in texts]
@@ -63,6 +67,13 @@ class Guard:
             or (token in rules.stand_ins and self._spent(written, token))
             or (token in written and rules.loops_barred and self._loops(written, token))
         )
+
+    def unmet(self, written: Ids) -> Constraints | None:
+        """The stand-ins that an output must have, if `written` lacks any."""
+        rules = self._rules
+        wanted = [rules.written_as[id_] for id_ in self._source if id_ in rules.written_as]
+        constraints = Constraints(wanted, rules.space) if wanted else None
+        return constraints if constraints and constraints.owed(written) else None
 
     def _spent(self, written: Ids, stand_in: int) -> bool:
         return written.count(stand_in) >= self._source.count(self._rules.stand_ins[stand_in])

@@ -1,6 +1,7 @@
 """A Hugging Face encoder-decoder model, through transformers' own calls. No remote code is run."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -55,7 +56,10 @@ class HubModel(Translator):
         )
 
     def score_pairs(self, pairs: Sequence[tuple[str, str]]) -> list[Translation]:
-        return [self._result(s, self._read(s), t, self._read(t, target=True)) for s, t in pairs]
+        return [
+            replace(self._result(s, self._read(s), t, self._read(t, target=True)), forced=True)
+            for s, t in limits.each_pair(pairs)
+        ]
 
     def _translate(self, sentences: list[str], strategy: Strategy) -> list[Translation]:
         options: dict[str, object] = {"num_beams": strategy.beam, "do_sample": False}

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nmt.inference.engine import Arrays
-from nmt.text.tokens import START
+from nmt.text.tokens import END, START
 
 Offer = tuple[int, float]  # a token, and its probability
 
@@ -35,6 +35,11 @@ class Hypothesis:
     @property
     def last(self) -> int:
         return self.ids[-1] if self.ids else START
+
+    @property
+    def was_ending(self) -> bool:
+        """Whether the end marker was the likeliest token in place of the last one."""
+        return bool(self.ids) and self.maps["map.top_ids"][self.row, 0, 0] == END
 
     def path(self) -> list["Hypothesis"]:
         """The hypothesis after each token, from the first."""

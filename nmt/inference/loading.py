@@ -13,6 +13,8 @@ from nmt.store.catalogue import find
 
 def load(name: str | PathLike[str]) -> Translator:
     """A model by its catalogue name, such as "ar-en/transformer", its folder, or "hf:NAME"."""
+    if not isinstance(name, str | PathLike):
+        raise NazarError(f"Give a model's name or folder, not {type(name).__name__}.")
     if isinstance(name, str) and name.startswith(HUB):
         if not (find_spec("torch") and find_spec("transformers")):
             raise NazarError(

@@ -61,6 +61,7 @@ class Model(Translator):
         return Attributor(self.network)
 
     def score_pairs(self, pairs: Sequence[tuple[str, str]]) -> list[Translation]:
+        pairs = list(limits.each_pair(pairs))
         sources = [_read(self.source, source) for source, _ in pairs]
         targets = [_read(self.target, p[1], s) for p, s in zip(pairs, sources, strict=True)]
         return self._decode(sources, Strategy(), targets)
@@ -107,7 +108,9 @@ class Model(Translator):
         return self._decode([_read(self.source, sentence) for sentence in sentences], strategy)
 
     def _own(self, result: Translation) -> Translation:
-        if result.parts:
+        if not isinstance(result, Translation):
+            raise NazarError(f"Give a result of translate or score, not {type(result).__name__}.")
+        if result.sentences[1:]:
             raise NazarError("This result has several sentences. Give one of result.sentences.")
         if result.model.address != self.listing.address:
             raise NazarError(f"This result is from {result.model.name}. Use this model's score.")

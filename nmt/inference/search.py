@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from nmt.errors import NazarError
 from nmt.inference import anti_lm
+from nmt.inference.constraints import Constraints, allocate
 from nmt.inference.engine import Arrays, Engine, Run
 from nmt.inference.guards import Guard
 from nmt.inference.hypothesis import Hypothesis, Offer, log
@@ -25,13 +26,16 @@ SAMPLE_FROM = 40
 class Beam:
     """The search for one source. The output begins with `forced`, and has at most `limit` tokens.
 
-    Afterwards `kept` has the last hypotheses, the best first, and `tried` all that were ever kept.
+    With `constraints` it cannot end before they are met, and with `rng` it samples. Afterwards
+    `kept` has the last hypotheses, the best first, and `tried` all that were ever kept.
     """
 
     source: Sequence[int]
     guard: Guard
     limit: int
     forced: Sequence[int] = ()
+    rng: np.random.Generator | None = None
+    constraints: Constraints | None = None
     kept: list[Hypothesis] = field(default_factory=list)
     tried: list[Hypothesis] = field(default_factory=list)
     encoded: Arrays = field(default_factory=dict)
@@ -40,10 +44,8 @@ class Beam:
 class _Step:
     """What the network made of each row, and what is added to its offers' scores."""
 
-    def __init__(
-        self, run: Run, offered: int, noise: list[float] | None, anyway: NDArray[np.float32] | None
-    ) -> None:
-        self._run, self._offered, self._noise, self._anyway = run, offered, noise, anyway
+    def __init__(self, run: Run, offered: int, anyway: NDArray[np.float32] | None) -> None:
+        self._run, self._offered, self._anyway = run, offered, anyway
         self.maps = run.maps()
         self._top_ids, self._top = (self.maps[n][:, 0].tolist() for n in ("map.top_ids", "map.top"))
         if not all(row[-1] >= 0 for row in self._top):
@@ -72,9 +74,7 @@ class _Step:
             left[best] = -1
 
     def nudges(self, row: int, offers: list[Offer]) -> list[float] | None:
-        if self._anyway is not None:
-            return anti_lm.bonus(offers, self._anyway[row])
-        return self._noise
+        return None if self._anyway is None else anti_lm.bonus(offers, self._anyway[row])
 
 
 def search(
@@ -85,10 +85,11 @@ def search(
     override: NDArray[np.float32] | None = None,
 ) -> None:
     """Fills `beams`, whose sources are equally long. `override` [step, S] edits the attention."""
-    dice = np.random.default_rng(strategy.seed) if strategy.temperature else None
     free = any(END not in beam.forced for beam in beams)
-    against = chat and free and strategy.beam == 1 and not dice
-    offered = SAMPLE_FROM if dice else anti_lm.CANDIDATES if against else strategy.beam
+    against = chat and free and strategy.beam == 1 and not strategy.temperature
+    offered = anti_lm.CANDIDATES if against else strategy.beam
+    if strategy.temperature:
+        offered = SAMPLE_FROM
     with engine.run() as run, engine.run() if against else nullcontext() as unprompted:
         for row, encoded in enumerate(run.begin([beam.source for beam in beams])):
             beams[row].kept, beams[row].encoded = [Hypothesis(row)], encoded
@@ -98,18 +99,16 @@ def search(
         while live := [each for beam in beams for each in beam.kept if not each.done]:
             parents, tokens = [each.row for each in live], [each.last for each in live]
             rows = run.step(parents, tokens, None if override is None else override[position])
-            noise = anyway = None
-            if dice:  # The largest of score + temperature × Gumbel noise is a sample.
-                noise = dice.gumbel(0, strategy.temperature, offered).tolist()
+            anyway = None
             if unprompted and position < anti_lm.FIRST_TOKENS:
                 unprompted.step(parents, tokens)
                 anyway = unprompted.chances()
-            step, waiting = _Step(run, offered, noise, anyway), iter(rows)
-            beams = [beam for beam in beams if _advance(beam, step, waiting, strategy.beam)]
+            step, waiting = _Step(run, offered, anyway), iter(rows)
+            beams = [beam for beam in beams if _advance(beam, step, waiting, strategy)]
             position += 1
 
 
-def _advance(beam: Beam, step: _Step, rows: Iterator[int], width: int) -> bool:
+def _advance(beam: Beam, step: _Step, rows: Iterator[int], strategy: Strategy) -> bool:
     """Whether the beam goes on. Hypotheses compete on their mean log probability, so that short
     ones are not favoured."""
     # A rank, a hypothesis, and how it would go on: its row, token, probability and new score.
@@ -124,14 +123,24 @@ def _advance(beam: Beam, step: _Step, rows: Iterator[int], width: int) -> bool:
             ways = [(beam.forced[length], step.chances.item(row, beam.forced[length]))]
         else:
             ways = step.offers(row, beam.guard, before.ids)
+            if beam.constraints:
+                offered, room = [token for token, _ in ways], beam.limit - length
+                tokens = beam.constraints.tokens(before.ids, offered, room, before.was_ending)
+                ways = [(token, step.chances.item(row, token)) for token in tokens]
         nudges = step.nudges(row, ways)
+        if beam.rng:  # The largest of score + temperature × Gumbel noise is a sample.
+            nudges = beam.rng.gumbel(0, strategy.temperature, max(len(ways), SAMPLE_FROM)).tolist()
         for place, (token, chance) in enumerate(ways):
             score = before.score + log(chance)
             rank = (score + nudges[place] if nudges else score) / (length + 1)
             ranked.append((rank, before, (row, token, chance, score)))
     ranked.sort(key=itemgetter(0), reverse=True)
+    best = ranked[: strategy.beam]
+    if beam.constraints:
+        outputs = ((*before.ids, way[1]) if way else before.ids for _, before, way in ranked)
+        best = allocate(ranked, list(map(beam.constraints.bank, outputs)), strategy.beam)
     beam.kept = []
-    for _, hypothesis, way in ranked[:width]:
+    for _, hypothesis, way in best:
         if way:
             row, token, chance, score = way
             ids = (*hypothesis.ids, token)

@@ -10,7 +10,8 @@ from typing import overload
 from nmt import limits
 from nmt.results import alignment, scores
 from nmt.results.listing import Listing
-from nmt.results.translation import Translation, join
+from nmt.results.paragraph import join
+from nmt.results.translation import Translation
 from nmt.text.scripts import check_sides
 from nmt.text.sentences import split_sentences
 
@@ -67,13 +68,13 @@ class Translator(ABC):
         """
         if isinstance(text, str):
             return self.translate([text], beam=beam, temperature=temperature, seed=seed)[0]
-        texts = list(text)
+        texts = limits.as_texts(text)
         return list(map(join, texts, self._apart(texts, self._strategy(beam, temperature, seed))))
 
     def sentences(
         self, text: str, beam: int | None = None, temperature: float = 0.0, seed: int | None = None
     ) -> list[Translation]:
-        """`translate(text).sentences`, without the large arrays of the whole."""
+        """`translate(text).sentences`."""
         return self._apart([text], self._strategy(beam, temperature, seed))[0]
 
     def score(self, source: str, target: str) -> Translation:
@@ -88,13 +89,14 @@ class Translator(ABC):
 
     def test(self, pairs: Sequence[tuple[str, str]], beam: int | None = None) -> list[scores.Line]:
         """Each source's output, with its confidence and its chrF against the reference."""
+        pairs = list(limits.each_pair(pairs))
         results = self.translate([source for source, _ in pairs], beam=beam)
         return [scores.Line.of(r, pair[1]) for r, pair in zip(results, pairs, strict=True)]
 
     def evaluate(self, pairs: Iterable[tuple[str, str]], beam: int | None = None) -> scores.Report:
         """Corpus scores on (source, reference) pairs."""
         lines: list[scores.Line] = []
-        loss, tokens, waiting = 0.0, 0, iter(pairs)
+        loss, tokens, waiting = 0.0, 0, limits.each_pair(pairs)
         while part := list(islice(waiting, 1000)):
             if not lines:
                 check_sides(part, self.listing.languages)

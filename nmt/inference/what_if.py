@@ -35,8 +35,7 @@ def go_on(
             typed = decode.target.ids(choice)[:-1]  # its stand-in is spent, or another item's turn
         if not typed or UNKNOWN in typed:
             raise NazarError(f"The model's vocabulary cannot spell '{choice}'.")
-        spaced = decode.target.shows_spaces and decode.pieces[ids[first]] == " "
-        forced = ids[: first + spaced] + typed
+        forced = ids[:first] + typed
         limits.check_sentence(choice, len(forced))
     if any(decode.rules.forbids(forced[:place], id_) for place, id_ in enumerate(forced)):
         raise NazarError("This model is kept from writing that.")

@@ -39,6 +39,12 @@ class Listing:
     lengths: dict[str, list[LengthBin]] = field(default_factory=dict)
     card: str = ""
     version: int = 0
+    doubt: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def carries(self) -> bool:
+        """Whether amounts, addresses, emoji and unreadable scripts are copied through it."""
+        return self.normaliser.carry.startswith("items")
 
     @property
     def attends(self) -> bool:

@@ -53,6 +53,7 @@ def listing_of(settings: ModelSettings, source_size: int, target_size: int) -> L
         longest=settings.source.longest,
         scores=settings.scores,
         lengths=settings.lengths,
+        doubt=settings.doubt,
     )
 
 

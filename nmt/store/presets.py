@@ -115,7 +115,7 @@ def is_free_in_fine_tuning(name: str) -> bool:
     return name.startswith("training.") or name.endswith(free)
 
 
-_FOLDED = Normaliser(fold=True, lowercase=True)
+_FOLDED = Normaliser(fold=True, lowercase=True, spell_dagger_alef=True)
 _BARE = replace(_FOLDED, expand_contractions=True, strip_punctuation=True)
 _TRANSFORMER = TransformerSettings(feed=1024, encoder_layers=4, decoder_layers=3)
 _CHAT = RecurrentSettings(units=256, encoder_layers=1, attention_units=128, dropout=0.05)

@@ -9,7 +9,8 @@ from nmt.limits import MAX_BEAM, MAX_TOKENS
 from nmt.results.listing import LengthBin
 from nmt.text.normalise import Normaliser
 
-FORMAT = 1
+# Format 2 only adds settings, whose defaults are what format 1 meant.
+FORMAT = 2
 
 Size = Annotated[int, Meta(ge=2, le=8192)]
 Count = Annotated[int, Meta(ge=1, le=32)]
@@ -122,7 +123,7 @@ class ModelSettings(Settings, frozen=True):
     A "translation" model takes a sentence at a time, the others a text whole. A "chat" model never
     says a blocked word. `guided_heads` were trained towards word links: the first to that of the
     word being written, and a second to that of the word just read. `scores` and `lengths` are by
-    test set.
+    test set. `doubt` has the weights that decide a warning of low confidence.
     """
 
     format: int
@@ -135,6 +136,7 @@ class ModelSettings(Settings, frozen=True):
     guided_heads: tuple[tuple[Index, Index], ...] = ()
     scores: dict[str, dict[str, float]] = {}
     lengths: dict[str, list[LengthBin]] = {}
+    doubt: dict[str, float] = {}
 
     def __post_init__(self) -> None:
         layers, heads = self.network.attention_shape

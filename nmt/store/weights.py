@@ -1,5 +1,7 @@
 """Weights on disk: safetensors, as float32 or as int8 with a scale."""
 
+import json
+import zlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -23,11 +25,33 @@ def pack(weights: Weights, *, int8: bool) -> bytes:
             scale = tensors[f"{name}.scale"] = np.maximum(largest, np.float32(1e-12)) / 127
             kept = np.round(kept / scale).astype(np.int8)
         tensors[name] = kept
-    return safetensors.numpy.save(tensors)
+    return save_checked(tensors)
+
+
+def save_checked(tensors: Stored) -> bytes:
+    """A safetensors file with a checksum in its metadata, since the format has none of its own."""
+    return safetensors.numpy.save(dict(tensors), {"crc32": _checksum(tensors)})
+
+
+def load_checked(data: bytes) -> dict[str, NDArray[Any]]:
+    """A file of format 1 has no checksum, and is taken on trust."""
+    tensors = safetensors.numpy.load(data)
+    header = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])
+    recorded = header.get("__metadata__", {}).get("crc32")
+    if recorded is not None and recorded != _checksum(tensors):
+        raise ValueError("the file is damaged: its numbers do not match its checksum")
+    return tensors
+
+
+def _checksum(tensors: Stored) -> str:
+    total = 0
+    for name in sorted(tensors):
+        total = zlib.crc32(np.ascontiguousarray(tensors[name]).data, total)
+    return f"{total:08x}"
 
 
 def stored(data: bytes) -> Stored:
-    tensors = safetensors.numpy.load(data)
+    tensors = load_checked(data)
     for name, value in tensors.items():
         if (scale := tensors.get(f"{name}.scale")) is not None:
             each = (*value.shape[:1], 1) if name.endswith("table") else (1, *value.shape[1:])

@@ -1,18 +1,20 @@
-"""Numbers and Latin names that pass through a model unchanged.
+"""Items that pass through a model unchanged.
 
-A small model cannot spell "WhatsApp" or "3.14159" back. So it reads a stand-in, learns where that
+A small model cannot spell "WhatsApp" or "₹3,499" back. So it reads a stand-in, learns where that
 goes in its output, and the text is put back there. A stand-in is a control character: normalising
 removes any that were typed, and every subword vocabulary has it as a byte.
 """
 
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import cycle
 from typing import Literal, NamedTuple
 
 import regex
 
-Carry = Literal["nothing", "numbers", "numbers-and-latin"]
+from nmt.text.items import DIGITS, LATIN_NAME, Item, as_copied, find_items, with_western_digits
+
+# "numbers" are digits alone, without their sign or currency. "items" are all of `find_items`.
+Carry = Literal["nothing", "numbers", "numbers-and-latin", "items", "items-and-latin"]
 
 # Each kind takes its stand-ins in turn, so that a model can reorder them.
 # None is a character that Python would take for white space.
@@ -21,61 +23,130 @@ _NAME_MARKS = "\x04\x05\x06\x15\x16\x17\x18\x19\x1a\x1b"
 KINDS = _NUMBER_MARKS, _NAME_MARKS
 MARKS = "".join(KINDS)
 
-_DIGITS = r"\d[\d\p{Cf}]*"
-_NUMBER = rf"{_DIGITS}(?:[-.,:/٫٬]{_DIGITS})*"
-_WORD = r"\d*\p{Latin}[\p{Latin}\d\p{Cf}\u0300-\u036f]*"
-# A number after a space is its own item: it may be "iPhone 15", or "sold Apple 200 phones".
-_NAME = rf"{_WORD}(?:\s+{_WORD}|[-.'’&@_/:+?=#%~]+(?:{_WORD}|[0-9]+))*(?:\+\+|#)?"
+_NUMBER = rf"(?<number>{DIGITS}(?:[-.,:/٫٬]{DIGITS})*)"
 _PATTERNS = {
     "numbers": regex.compile(_NUMBER),
-    "numbers-and-latin": regex.compile(rf"(?<name>{_NAME})|{_NUMBER}"),
+    "numbers-and-latin": regex.compile(rf"(?<name>{LATIN_NAME})|{_NUMBER}"),
 }
+_WORDY = regex.compile(r"[\p{L}\p{N}]")
 
 
 class Carried(NamedTuple):
-    """`text` is what the output gets for `mark`. The span is where it stands in its own side."""
+    """`text` is what the output gets for `mark`. The span is where it stands in its own side.
+
+    An item without a mark is kept away from the model, and put back at the same end of the output.
+    """
 
     mark: str
     text: str
     start: int
     end: int
+    kind: str = "number"
 
 
-def in_source(text: str, carry: Carry) -> tuple[Carried, ...]:
+def in_source(text: str, carry: Carry, scripts: Collection[str] = ()) -> tuple[Carried, ...]:
+    """`scripts` are those that the model reads."""
     if carry == "nothing":
         return ()
-    numbers, names = cycle(_NUMBER_MARKS), cycle(_NAME_MARKS)
+    latin = carry.endswith("latin")
+    if carry in _PATTERNS:
+        items = [Item(str(m.lastgroup), *m.span()) for m in _PATTERNS[carry].finditer(text)]
+    else:
+        items = list(find_items(text, scripts, latin))
+    numbers = cycle(_NUMBER_MARKS)
+    names = cycle(_NAME_MARKS) if latin else numbers  # else the model has learnt only one kind
+
+    def mark(item: Item) -> str:
+        if item.kind == "marker" or (item.kind == "symbol" and _at_an_edge(text, item, items[0])):
+            return ""
+        return next(numbers if item.kind == "number" else names)
+
     return tuple(
-        Carried(next(names if match.lastgroup else numbers), _clean(match[0]), *match.span())
-        for match in _PATTERNS[carry].finditer(text)
+        Carried(mark(item), as_copied(text[item.start : item.end]), item.start, item.end, item.kind)
+        for item in items
     )
+
+
+def _at_an_edge(text: str, item: Item, first: Item) -> bool:
+    opening = first.end if first.kind == "marker" else 0
+    return not (_WORDY.search(text, opening, item.start) and _WORDY.search(text, item.end))
 
 
 def in_target(text: str, wanted: Sequence[Carried]) -> tuple[Carried, ...]:
     """Those of a source's items that its translation has, in the translation's order."""
     if not wanted:
         return ()
-    found, free = [], _western(text)
+    found, free = [], regex.sub(r"\s", " ", with_western_digits(text))
     for item in sorted(wanted, key=lambda item: -len(item.text)):
-        if item.mark in _NUMBER_MARKS:
-            same = (m for m in _PATTERNS["numbers"].finditer(free) if _clean(m[0]) == item.text)
-        else:
-            whole = rf"(?<![\p{{Latin}}\d]){regex.escape(item.text)}(?![\p{{Latin}}\d])"
-            same = (m for m in regex.finditer(whole, free, regex.IGNORECASE))
-        if match := next(same, None):
-            start, end = match.span()
+        if span := next(iter(places(item, free)), None):
+            start, end = span
             found.append(item._replace(start=start, end=end))
             free = free[:start] + " " * (end - start) + free[end:]
     return tuple(sorted(found, key=lambda item: item.start))
 
 
-def _clean(item: str) -> str:
-    return " ".join(regex.sub(r"\p{Cf}", "", _western(item)).split())
+_MORE_BEFORE = regex.compile(r"(?<=\d[-.,:/]?)")
+_MORE_AFTER = regex.compile(r"[-.,:/]?\d")
+_LATIN_BEFORE = regex.compile(r"(?<=[\p{Latin}\d])")
+_LATIN_AFTER = regex.compile(r"[\p{Latin}\d]")
 
 
-def _western(text: str) -> str:
-    """Of the same length, with the digits 0 to 9 and their separators."""
-    if text.isascii():
-        return text
-    digits = regex.sub(r"\d", lambda digit: str(unicodedata.decimal(digit[0], digit[0])), text)
-    return digits.replace("٫", ".").replace("٬", ",")
+def places(item: Carried, text: str) -> Iterable[tuple[int, int]]:
+    """Where `text` has the item in any case, and not as a part of a longer number or name."""
+    wanted = item.text.lower()
+    lower = text.lower() if len(text.lower()) == len(text) else text
+    before, after = (
+        (_MORE_BEFORE, _MORE_AFTER) if item.kind == "number" else (_LATIN_BEFORE, _LATIN_AFTER)
+    )
+    start = -1
+    while (start := lower.find(wanted, start + 1)) >= 0:
+        end = start + len(wanted)
+        joined = before.match(text, start) or after.match(text, end)
+        if not joined or item.kind in ("symbol", "foreign"):
+            yield start, end
+
+
+def kept_away(text: str, carried: Sequence[Carried]) -> tuple[str, str]:
+    """What goes before the translation of `text`, and what goes after it."""
+    before: list[str] = []
+    after: list[str] = []
+    opening = 0
+    for item in carried:
+        if not item.mark:
+            opens = not _WORDY.search(text, opening, item.start)
+            (before if opens else after).append(item.text)
+            opening = item.end if opens else opening
+    return " ".join(before), " ".join(after)
+
+
+# Arabic is missing here, because it writes "and" and some prepositions on to a number.
+_WORD_END = regex.compile(r"(?<=[\p{Latin}\p{Devanagari}\p{N}]|\d[.,])")
+
+
+def would_merge(written: str, item: Carried, source: str) -> bool:
+    """Whether an item that stood apart in the `source` would run into what is `written`."""
+    return bool(_WORD_END.match(written, len(written))) and not _WORD_END.match(source, item.start)
+
+
+def would_extend(item: Carried, piece: str) -> bool:
+    """Whether `piece` would pass for more of the item. A number may have an ending, as in 5th."""
+    return piece[0].isdigit() or (item.kind != "number" and piece[0].isalpha())
+
+
+def with_stand_ins(
+    normalised: str, spans: list[tuple[int, int]], carried: Sequence[Carried]
+) -> tuple[str, list[tuple[int, int]]]:
+    """A normalised text and its characters' spans, with each item replaced by its stand-in."""
+    owners = {place: item for item in carried for place in range(item.start, item.end)}
+    letters: list[str] = []
+    kept: list[tuple[int, int]] = []
+    for letter, span in zip(normalised, spans, strict=True):
+        if item := owners.get(span[0]) or owners.get(span[1] - 1):
+            letter, span = item.mark, (item.start, item.end)
+        again = item and kept[-1:] == [span]
+        stray_space = letter == " " and letters[-1:] in ([], [" "])  # beside what is kept away
+        if letter and not (again or stray_space):
+            letters.append(letter)
+            kept.append(span)
+    joined = "".join(letters).rstrip(" ")
+    return joined, kept[: len(joined)]

@@ -39,7 +39,8 @@ def group_tokens(side: Tokenized, unit: str) -> list[Group]:
     """Group every token but the markers.
 
     A unit belongs to the first token that touches it. A later token inside the same unit joins
-    that group, and one that touches no unit, such as a space, joins the next.
+    that group. A space that is a token ends the word before it, and any other token that touches
+    no unit joins the next.
     """
     spans = units(side.text, unit)
     starts, ends = [start for start, _ in spans], [end for _, end in spans]
@@ -51,7 +52,9 @@ def group_tokens(side: Tokenized, unit: str) -> list[Group]:
             continue
         waiting.append(position)
         first, last = bisect_right(ends, token.start), bisect_left(starts, token.end) - 1
-        if token.start == token.end and first < free:
+        if first > last and groups and side.text[token.start : token.end].isspace():
+            last = free - 1
+        elif token.start == token.end and first < free:
             last = first
         elif token.start == token.end or first > last:
             continue

@@ -22,6 +22,16 @@ _DECORATION = regex.compile(
     r"|[\u0640\u200c\u200d\ufe00-\ufe0f]"
 )
 _FOLDS = str.maketrans("آأإٱىیک’‘“”٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "ااااييك''\"\"" + "0123456789" * 2)
+_DAGGER_ALEF = "\u0670"
+# Today's spelling leaves the long vowel of these words unwritten, as it does in a final ى.
+_WITHOUT_ALEF = regex.compile(
+    r"\W*[وفا]?[بكل]?(?:ه(?:ذ[اهي]|ذ[اي]ن|ؤلاء|كذا)|ذل(?:ك|كم|كما|كن)|لكن\w{0,3}|اولئك"
+    r"|(?:ال|ل)?(?:ا?له(?:م|ي|ية|نا|ك|كم|ه|هم|ا)?|رحمن)|طه)\W*"
+)
+# After a word with a capital. It is a control character, as the stand-ins are.
+CAPITAL_MARK = "\x07"
+_CAPITALISED = regex.compile(r"\W*(?!I['’])\p{Lu}\p{L}")
+_LETTERS = regex.compile(r"\p{L}+")
 _PUNCTUATION = regex.compile(r"[[\p{P}\p{S}]--[']]|(?<![\p{L}\p{N}])'|'(?!\p{L})", regex.V1)
 _CONTRACTIONS = [
     (regex.compile(pattern, regex.IGNORECASE), expansion)
@@ -49,6 +59,10 @@ class Normaliser(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     people type in several ways: compatibility and presentation forms, the alefs and yehs, harakat,
     tatweel, Arabic and Persian digits, and curly quotes. Devanagari keeps all its signs.
     `carry` is what a source's tokenizer replaces with stand-ins.
+
+    With `spell_dagger_alef`, folding writes a dagger alef as a full one where today's spelling has
+    one. With `mark_capitals`, a mark after each capitalised word but the first tells the model of
+    a likely name, while the word itself stays the one that it knows in lower case.
     """
 
     fold: bool = False
@@ -56,8 +70,12 @@ class Normaliser(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     expand_contractions: bool = False
     strip_punctuation: bool = False
     carry: Carry = "nothing"
+    spell_dagger_alef: bool = False
+    mark_capitals: bool = False
 
     def __call__(self, text: str) -> str:
+        if self.mark_capitals:
+            return self.with_spans(text)[0]
         words = (_word(self, word)[0] for word in SPACED.findall(text))
         return " ".join(filter(None, words))
 
@@ -65,10 +83,17 @@ class Normaliser(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """The normalised text and, for each of its characters, the part of `text` it came from."""
         words: list[str] = []
         spans: list[Span] = []
+        marking, begun = self.mark_capitals and not text.isupper(), False
         for match in SPACED.finditer(text):
             word, inner = _word(self, match[0])
             if not word:
                 continue
+            if marking and (letters := _LETTERS.search(word)):
+                if begun and _CAPITALISED.match(match[0]):
+                    end = letters.end()
+                    word = word[:end] + CAPITAL_MARK + word[end:]
+                    inner = inner[:end] + inner[end - 1 :]
+                begun = True
             offset = match.start()
             if words:
                 spans.append((offset - 1, offset))
@@ -81,8 +106,14 @@ class Normaliser(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 def _word(rules: Normaliser, word: str) -> tuple[str, tuple[Span, ...]]:
     text = ""
     spans: list[Span] = []
+    spelled_out = rules.fold and rules.spell_dagger_alef and _DAGGER_ALEF in word
+    spelled_out = spelled_out and not _WITHOUT_ALEF.fullmatch(_cluster(rules, word))
     for match in CLUSTER.finditer(word):
         cleaned = _cluster(rules, match[0])
+        if spelled_out and _DAGGER_ALEF in match[0]:
+            rest = _cluster(rules, word[match.end() :])
+            seat = match[0].startswith("ى") and rest[:1].isalpha()  # أدرىٰك is أدراك
+            cleaned = "ا" if seat else _with_alef(cleaned, rest)
         text += cleaned
         spans += [match.span()] * len(cleaned)
     if rules.expand_contractions and "'" in text:
@@ -97,6 +128,15 @@ def _word(rules: Normaliser, word: str) -> tuple[str, tuple[Span, ...]]:
     if kept and text[kept[0]].isspace():
         del kept[0]
     return " ".join(SPACED.findall(text)), tuple(spans[i] for i in kept)
+
+
+def _with_alef(letter: str, rest: str) -> str:
+    """A folded `letter` that bore a dagger alef, before the `rest` of its word."""
+    if letter == "ي" and not rest[:1].isalpha():
+        return letter
+    if letter == "و" and rest.startswith("ة"):  # صلوٰة is صلاة
+        return "ا"
+    return letter + "ا"
 
 
 @lru_cache(maxsize=1 << 14)

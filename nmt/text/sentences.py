@@ -1,44 +1,107 @@
-"""Sentence splitting for Arabic, English and Hindi, also mixed and in lower case."""
+"""Sentence splitting for Arabic, English and Hindi, also mixed, in lower case and over lines."""
+
+from collections.abc import Iterator
+from itertools import pairwise
 
 import regex
 
 # Only "؟" and the danda end a sentence without a space after them: "." is also in 3.5 and a.com.
+# Emoji after a full stop belong to the sentence that it ends.
 _BOUNDARY = regex.compile(
-    r"""(?:[.!?؟۔।॥]++["'”’»)\]]*+\p{Cf}*+(?=\s)|[؟।॥]++(?=\p{L}))\s*|\n\s*\n\s*"""
+    r"""(?:[.!?؟۔।॥]++["'”’»)\]]*+\p{Cf}*+(?:\h*+(?=\p{Extended_Pictographic})\X)*+(?=\s)"""
+    r"""|[؟।॥]++(?=\p{L}))\s*"""
 )
 _TITLES = """
-    mr mrs ms dr prof st jr sr mt vs gen capt sgt lt col rev hon fig approx
+    mr mrs ms dr prof st jr sr mt vs gen capt sgt lt col rev hon fig approx smt shri cf
     د أ ا م ص ج س ق ت أ.د ا.د
     डॉ डा प्रो श्री पं कु स्व रु सं ई ए बी सी डी एफ एच जे एल एम एन पी आर एस टी वी
 """
 _NEVER_LAST = regex.compile(
-    r"(?<![\w'’])(?:(?i:\L<titles>|e\.g|i\.e)|(?!I)\p{Lu})\.$|^\W*\d{1,2}\.$",
+    r"(?r)(?<![\w'’])(?:(?i:\L<titles>|e\.g|i\.e)|(?!I)\p{Lu})\.$|^\W*(?:\d{1,2}|[a-h])\.$",
     titles=_TITLES.split(),
 )
-_SOMETIMES_LAST = regex.compile(
-    r"""(?:\b(?i:etc|inc|ltd|co|dept)\.|\b\p{L}\.\p{L}\.|\.\.|["'”’»)\]])$"""
+_BEFORE_A_NUMBER = regex.compile(
+    r"(?ri)\b(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|rs|re|nos?|pp?|vol|ch|sec|art|tel|ph"
+    r"|ext|apt|est|ca?)\.$"
 )
+_SOMETIMES_LAST = regex.compile(
+    r"""(?r)(?:\b(?i:etc|inc|ltd|co|corp|dept|ave|rd|blvd|ph\.d|jan|feb|aug|sept?|oct|nov|dec"""
+    r"""|mon|tues?|thu|thurs|fri|min|hrs?|ft|lbs?|oz)\.|\b\p{L}\.\p{L}\.|\. ?\.|["'”’»)\]])$"""
+)
+_QUOTED_QUESTION = regex.compile(r"""(?r)[!?؟]["'”’»)\]]+\p{Cf}*$""")
 _WORDY = regex.compile(r"[\p{L}\p{N}]")
+
+_LIST_ITEM = regex.compile(r"\s*(?:[-–•*▪◦]|\(?\d{1,2}[.)]|\d{1,2}\h?-|\(?[a-h][.)])\h")
+_ENDS_A_SENTENCE = regex.compile(r"""[.!?؟۔।॥]["'”’»)\]\p{Cf}]*(?:\s|$)""")
+_LEADING_ON = """
+    a an the of and or but my your our their its than because
+    في من إلى الى على عن مع أن ان إن أو او و ثم لكن التي الذي الذين بين عند
+    का की के को से में ने और या कि लेकिन
+"""
+_UNFINISHED = regex.compile(r"(?r)(?<!\S)\L<words>\s*$", words=_LEADING_ON.split())
+_CONTINUES = regex.compile(r"\s*(?:\p{Ll}|\L<words>(?!\S))", words=_LEADING_ON.split())
+# No program wraps prose into narrower lines than this, or leaves this much of a line unused.
+NARROWEST_WRAP, WRAP_SLACK = 30, 0.8
+WIDE_WRAP = 60
 
 
 def split_sentences(text: str) -> list[str]:
     """The sentences of `text`, as typed. Nothing is dropped but the space between them."""
+    return [each for passage in _passages(text) for each in _by_punctuation(passage)] or [""]
+
+
+def _passages(text: str) -> Iterator[str]:
+    """The text, cut at each line break that a person meant and not at those of wrapped prose."""
+    block: list[str] = []
+    for line in (*text.splitlines(keepends=True), ""):
+        if line.strip():
+            block.append(line)
+        elif block:
+            passage, width = block[0], max(len(each.rstrip()) for each in block)
+            is_prose = bool(block[1:] and _ENDS_A_SENTENCE.search("".join(block)))
+            for before, after in pairwise(block):
+                if not _is_wrapped(before.rstrip(), after, passage, width, is_prose):
+                    yield passage
+                    passage = ""
+                passage += after
+            yield passage
+            block = []
+
+
+def _is_wrapped(line: str, after: str, passage: str, width: int, is_prose: bool) -> bool:
+    """Whether the sentence of `line` may go on in the line `after`. `width` is the longest line's,
+    and `is_prose` says that some sentence around it ends in punctuation."""
+    if _LIST_ITEM.match(after) or line.endswith(":"):
+        return False
+    lower = after.lstrip()[0].islower()
+    if _UNFINISHED.search(line) or (line.endswith((",", "،")) and not after.lstrip()[0].isupper()):
+        return True
+    if lower and passage.lstrip()[0].isupper() and (is_prose or len(after.split()) > 2):
+        return True  # this writer would have begun a new sentence with a capital
+    if is_prose and _CONTINUES.match(after):
+        return True
+    full = len(line) + 1 + len(after.split()[0]) > WRAP_SLACK * width
+    if is_prose:
+        return full and width >= NARROWEST_WRAP and not _LIST_ITEM.match(line)
+    return full and width >= WIDE_WRAP and not after.lstrip()[0].isupper()
+
+
+def _by_punctuation(text: str) -> list[str]:
     sentences: list[str] = []
     start = 0
     for match in _BOUNDARY.finditer(text):
         before, after = text[start : match.end()].strip(), text[match.end() :]
-        if not (_WORDY.search(before) and _WORDY.search(after)):
-            continue
-        if match[0].count("\n") < 2 and _goes_on(before, after):
-            continue
-        sentences.append(before)
-        start = match.end()
+        if _WORDY.search(before) and _WORDY.search(after) and not _goes_on(before, after):
+            sentences.append(before)
+            start = match.end()
     return [*sentences, text[start:].strip()]
 
 
 def _goes_on(before: str, after: str) -> bool:
-    if _NEVER_LAST.search(before):
+    if after[0] == "." or _NEVER_LAST.search(before):
         return True
-    if before.endswith(("No.", "no.")):
-        return after[0].isdigit()
-    return bool(_SOMETIMES_LAST.search(before)) and after[0].islower()
+    if _BEFORE_A_NUMBER.search(before) and after[0].isdigit():
+        return True
+    if _QUOTED_QUESTION.search(before):  # Arabic and Hindi have no capital to begin anew with
+        return after[0].isalpha() and not after[0].isupper()
+    return bool(_SOMETIMES_LAST.search(before)) and (after[0].islower() or after[0] in ",;(")

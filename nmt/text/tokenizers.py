@@ -13,8 +13,19 @@ import msgspec
 import regex
 import sentencepiece
 
-from nmt.text.carried import MARKS, Carried, in_source, in_target
-from nmt.text.normalise import Normaliser, Span
+from nmt.text.alphabets import main_scripts
+from nmt.text.carried import (
+    MARKS,
+    Carried,
+    in_source,
+    in_target,
+    kept_away,
+    with_stand_ins,
+    would_extend,
+    would_merge,
+)
+from nmt.text.normalise import Normaliser
+from nmt.text.readability import with_unreadable
 from nmt.text.tokens import END, PAD, SPECIAL_PIECES, START, UNKNOWN, Token, Tokenized
 
 
@@ -45,25 +56,38 @@ class Tokenizer(ABC):
     def __len__(self) -> int:
         return len(self.spellings)
 
+    @cached_property
+    def characters(self) -> frozenset[str]:
+        """Those that its vocabulary has whole."""
+        return frozenset(b" ".join(self.spellings).decode(errors="ignore"))
+
+    @cached_property
+    def scripts(self) -> frozenset[str]:
+        """Those that its vocabulary is written in."""
+        return main_scripts(b" ".join(self.spellings).decode(errors="ignore"))
+
+    def carried(self, text: str) -> tuple[Carried, ...]:
+        return in_source(text, self.normaliser.carry, self.scripts)
+
     def stand_ins(self, marks: str) -> list[int]:
         return [self.spellings.index(mark.encode()) for mark in marks]
 
     def encode(self, text: str, source: Tokenized | None = None) -> Tokenized:
         """The tokens of `text`, then the end marker. For a translation, give its `source`."""
         normalised, spans = self.normaliser.with_spans(text)
-        carry = self.normaliser.carry
-        if carried := in_target(text, source.carried) if source else in_source(text, carry):
-            normalised, spans = _with_stand_ins(normalised, spans, carried)
+        if carried := in_target(text, source.carried) if source else self.carried(text):
+            normalised, spans = with_stand_ins(normalised, spans, carried)
         spans.append((len(text), len(text)))
         tokens = [
             Token(id_, spans[start][0], spans[end - 1][1] if end > start else spans[start][0])
             for id_, start, end in self._split(normalised)
         ]
-        return Tokenized(text, (*tokens, Token(END, len(text), len(text))), carried)
+        side = Tokenized(text, (*tokens, Token(END, len(text), len(text))), carried)
+        return side if source else with_unreadable(side, normalised, self.scripts, self.characters)
 
     def ids(self, text: str) -> list[int]:
         """The ids that `encode` gives, without the cost of spans."""
-        if in_source(text, self.normaliser.carry):
+        if self.carried(text):
             return self.encode(text).ids
         return self.plain_ids(text)
 
@@ -75,23 +99,34 @@ class Tokenizer(ABC):
         return [id_ for id_, _, _ in self._split(normalised)]
 
     def decode(self, ids: Sequence[int], source: Tokenized | None = None) -> Tokenized:
-        """The text that `ids` spell. Bytes that form no character spell nothing."""
-        waiting = list(source.carried) if source else []
+        """The text that `ids` spell, with the items of its `source` put back. Bytes that form no
+        character spell nothing."""
+        source = source or Tokenized("", ())
+        waiting, placed = list(source.carried), list[Carried]()
+        opening, closing = kept_away(source.text, waiting)
         decoder = codecs.getincrementaldecoder("utf-8")("ignore")
-        text, tokens = "", []
+        text, tokens = opening and f"{opening} ", []
         for id_ in ids:
-            piece = decoder.decode(self.spellings[id_])
+            piece, item = decoder.decode(self.spellings[id_]), None
+            after_item = bool(placed) and placed[-1].end == len(text)
             if piece and piece in MARKS:
-                place = next((i for i, item in enumerate(waiting) if item.mark == piece), None)
-                piece = "" if place is None else waiting.pop(place).text
+                item = next((each for each in waiting if each.mark == piece), None)
+                apart = item and (after_item or would_merge(text, item, source.text))
+                piece = "" if item is None else f" {item.text}" if apart else item.text
+            elif piece and after_item and would_extend(placed[-1], piece):
+                piece = f" {piece}"
             piece = self._attach(text, piece)
             text += piece
             shown = piece if self.shows_spaces else piece.lstrip()
             tokens.append(Token(id_, len(text) - len(shown), len(text)))
-        text = text.rstrip()
-        return Tokenized(
-            text, tuple(Token(i, min(a, len(text)), min(b, len(text))) for i, a, b in tokens)
-        )
+            if item:
+                waiting.remove(item)
+                placed.append(item._replace(start=tokens[-1].start, end=len(text)))
+        size = len(text := text.rstrip())
+        text = f"{text} {closing}".strip() if closing else text
+        ended = Token(END, len(text), len(text))
+        spans = (ended if i == END else Token(i, min(a, size), min(b, size)) for i, a, b in tokens)
+        return Tokenized(text, tuple(spans), tuple(placed))
 
     def _attach(self, text: str, piece: str) -> str:
         """`piece` with the spacing that it takes after `text`."""
@@ -106,24 +141,9 @@ def encode_pair(source: Tokenizer, target: Tokenizer, pair: Sequence[str]) -> li
 
 def pair_ids(source: Tokenizer, target: Tokenizer, pair: Sequence[str]) -> list[list[int]]:
     """The ids that `encode_pair` gives, without the cost of spans where none are needed."""
-    if in_source(pair[0], source.normaliser.carry):
+    if source.carried(pair[0]):
         return [side.ids for side in encode_pair(source, target, pair)]
     return [source.plain_ids(pair[0]), target.plain_ids(pair[1])]
-
-
-def _with_stand_ins(
-    normalised: str, spans: list[Span], carried: Sequence[Carried]
-) -> tuple[str, list[Span]]:
-    owners = {place: item for item in carried for place in range(item.start, item.end)}
-    letters: list[str] = []
-    kept: list[Span] = []
-    for letter, span in zip(normalised, spans, strict=True):
-        if item := owners.get(span[0]) or owners.get(span[1] - 1):
-            letter, span = item.mark, (item.start, item.end)
-        if not (item and kept[-1:] == [span]):
-            letters.append(letter)
-            kept.append(span)
-    return "".join(letters), kept
 
 
 class SubwordTokenizer(Tokenizer):

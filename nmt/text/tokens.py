@@ -22,11 +22,17 @@ class Token(NamedTuple):
 
 @dataclass(frozen=True)
 class Tokenized:
-    """A text and its tokens, in logical order. What is `carried` has a stand-in among them."""
+    """A text and its tokens, in logical order. What is `carried` has a stand-in among them.
+
+    `unreadable` are the words that a model has no way to read. A text `is_all_copied` if it has no
+    other word, and so nothing to translate.
+    """
 
     text: str
     tokens: tuple[Token, ...]
     carried: tuple[Carried, ...] = ()
+    unreadable: tuple[str, ...] = ()
+    is_all_copied: bool = False
 
     @property
     def ids(self) -> list[int]:

@@ -143,7 +143,7 @@ def _write_parts(
         for source, target in pairs:
             ids = pair_ids(*tokenizers, (source, target))
             lengths = [len(side) - 1 for side in ids]
-            if reason := misfit((source, target), lengths[0], lengths[1], preset):
+            if reason := misfit((source, target), lengths, tokenizers[0], preset):
                 dropped[reason] += 1
                 continue
             part = int(fingerprint(source) in validation)

@@ -8,7 +8,6 @@ from contextlib import nullcontext
 import keras
 import msgspec
 import numpy as np
-import safetensors.numpy
 from msgspec.structs import replace
 
 from nmt.errors import NazarError
@@ -18,7 +17,7 @@ from nmt.store import runs
 from nmt.store.devices import Device
 from nmt.store.folder import SETTINGS_FILE
 from nmt.store.runs import Point, Run, Status
-from nmt.store.weights import unpack
+from nmt.store.weights import load_checked, save_checked, unpack
 from nmt.training.batches import Examples, encode
 from nmt.training.evaluation import Evaluator
 from nmt.training.learner import Learner
@@ -66,7 +65,7 @@ class Trainer:
 
         self.step, self.earlier_seconds = 0, 0.0
         if (run.path / runs.CHECKPOINT_FILE).is_file():
-            state = run.read(runs.CHECKPOINT_FILE, safetensors.numpy.load)
+            state = run.read(runs.CHECKPOINT_FILE, load_checked)
             self.learner.import_state(state)
             self.step, self.earlier_seconds = int(state["step"]), float(state["seconds"])
         self.history = [point for point in run.history() if point.step <= self.step]
@@ -173,8 +172,6 @@ class Trainer:
     def _save(self) -> None:
         began = time.monotonic()
         position = {"step": np.array(self.step), "seconds": np.array(self._seconds())}
-        self.run.write(
-            runs.CHECKPOINT_FILE, safetensors.numpy.save(self.learner.export_state() | position)
-        )
+        self.run.write(runs.CHECKPOINT_FILE, save_checked(self.learner.export_state() | position))
         now = time.monotonic()
         self.save_at = now + max(CHECKPOINT_SECONDS, 25 * (now - began))

@@ -1,0 +1,119 @@
+"""One result for a text of several sentences, which were translated apart."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from nmt.results.listing import Head
+from nmt.results.runners_up import RunnerUp
+from nmt.results.translation import Translation
+from nmt.results.view import Floats
+from nmt.results.warnings import named
+from nmt.text.carried import Carried
+from nmt.text.tokens import Token, Tokenized
+
+
+def join(text: str, parts: Sequence[Translation]) -> Translation:
+    """One result for `text` from those of its sentences."""
+    if parts[1:]:
+        return Paragraph(text, parts)
+    if parts[0].source.text == text:
+        return parts[0]
+    return replace(parts[0], source=_joined(text, [parts[0].source]))
+
+
+class Paragraph(Translation):
+    """Its output has the line breaks of its source.
+
+    No sentence attends to another, so its attention arrays are nearly all zeros, and would grow
+    with the square of the text. They are put together only when they are asked for.
+    """
+
+    _parts: tuple[Translation, ...]
+
+    def __init__(self, text: str, parts: Sequence[Translation]) -> None:
+        sources = [part.source for part in parts]
+        starts = _starts(text, sources)
+        ends = [start + len(side.text) for start, side in zip(starts, sources, strict=True)]
+        gaps = [
+            text[end:start] for (end, _), (_, start) in pairwise(zip(ends, starts, strict=True))
+        ]
+        breaks = ["\n" * (len(f".{gap}.".splitlines()) - 1) or " " for gap in gaps]
+        output = "".join(gap + part.text for gap, part in zip(["", *breaks], parts, strict=True))
+        vars(self).update(  # a result is frozen
+            _parts=tuple(parts),
+            model=parts[0].model,
+            source=_joined(text, sources),
+            target=_joined(output, [part.target for part in parts]),
+            probabilities=np.concatenate([part.probabilities for part in parts]),
+            seconds=sum(part.seconds for part in parts),
+        )
+
+    @property
+    def sentences(self) -> tuple[Translation, ...]:
+        return self._parts
+
+    @property
+    def warnings(self) -> list[str]:
+        """Each says which sentence it is about."""
+        return [
+            f"In {named([part.source.text])}: {warning}"
+            for part in self._parts
+            for warning in part.warnings
+        ]
+
+    @property
+    def runners_up(self) -> Sequence[list[RunnerUp]]:
+        return [others for part in self._parts for others in part.runners_up]
+
+    @property
+    def attention(self) -> Floats | None:
+        return _diagonal([part.attention for part in self._parts])
+
+    @property
+    def encoder_attention(self) -> Floats | None:
+        return _diagonal([part.encoder_attention for part in self._parts])
+
+    @property
+    def decoder_attention(self) -> Floats | None:
+        return _diagonal([part.decoder_attention for part in self._parts])
+
+    def head_map(self, name: str, head: Head) -> Floats:
+        whole = _diagonal([part.head_map(name, head) for part in self._parts])
+        assert whole is not None
+        return whole
+
+
+def _starts(text: str, sides: Sequence[Tokenized]) -> list[int]:
+    starts, end = [], 0
+    for side in sides:
+        starts.append(text.index(side.text, end))
+        end = starts[-1] + len(side.text)
+    return starts
+
+
+def _joined(text: str, sides: Sequence[Tokenized]) -> Tokenized:
+    tokens: list[Token] = []
+    carried: list[Carried] = []
+    for offset, side in zip(_starts(text, sides), sides, strict=True):
+        tokens += [Token(id_, start + offset, end + offset) for id_, start, end in side.tokens]
+        carried += [c._replace(start=c.start + offset, end=c.end + offset) for c in side.carried]
+    unreadable = tuple(word for side in sides for word in side.unreadable)
+    is_all_copied = all(side.is_all_copied for side in sides)
+    return Tokenized(text, tuple(tokens), tuple(carried), unreadable, is_all_copied)
+
+
+def _diagonal(blocks: Sequence[Floats | None]) -> Floats | None:
+    """The blocks along the diagonal of their last two axes."""
+    present = [block for block in blocks if block is not None]
+    if not present:
+        return None
+    rows, columns = (sum(block.shape[axis] for block in present) for axis in (-2, -1))
+    whole = np.zeros((*present[0].shape[:-2], rows, columns), np.float32)
+    row = column = 0
+    for block in present:
+        whole[..., row : row + block.shape[-2], column : column + block.shape[-1]] = block
+        row, column = row + block.shape[-2], column + block.shape[-1]
+    return whole

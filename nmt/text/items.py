@@ -1,0 +1,125 @@
+"""The parts of a text that a translation must copy: amounts, addresses, emoji and the like."""
+
+import unicodedata
+from collections.abc import Collection, Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import regex
+
+from nmt.text.alphabets import foreign_letters
+
+DIGITS = r"\d[\d\p{Cf}]*"
+_LATIN_WORD = r"\d*\p{Latin}[\p{Latin}\d\p{Cf}\u0300-\u036f]*"
+# A number after a space is its own item: it may be "iPhone 15", or "sold Apple 200 phones".
+LATIN_NAME = (
+    rf"{_LATIN_WORD}(?:\s+{_LATIN_WORD}|[-.'’&@_/:+?=#%~]+(?:{_LATIN_WORD}|[0-9]+))*(?:\+\+|#)?"
+)
+
+_ENDINGS = """
+    com org net edu gov info io ai co dev app ae au ca de eg fr in jo lb ma pk qa sa uk
+    csv doc docx exe html jpeg jpg js json md mp3 mp4 pdf png ppt pptx py txt xls xlsx zip
+"""
+# Sentence punctuation after an address is not part of it, but a pair of brackets inside it is.
+_PATH = r"""(?:[^\s<>()"“”«»،؛؟।]|\([^\s()]*\))*(?<![.,;:!?'’\]])"""
+_ADDRESS = rf"""(?<![A-Za-z0-9.@_-])(?:
+        (?i:[a-z]{{2,8}}://|www\.)(?=\w){_PATH}
+      | [\p{{Latin}}0-9][\p{{Latin}}0-9._%+'-]*+@[\p{{Latin}}0-9-]+(?:\.[\p{{Latin}}0-9-]+)+
+      | (?:[A-Za-z0-9][A-Za-z0-9_-]*+\.)+(?:{"|".join(_ENDINGS.split())})\b(?:/{_PATH})?
+      | [@\#][A-Za-z_][A-Za-z0-9_]*
+    )"""
+
+# An Arabic "and" or preposition is written on to the word after it.
+_WORD_START = r"(?<=^|[\s(\[\"“«=:~≈\p{Cf}]|\b[وبل]ـ?)"
+_PHONE = rf"""(?:
+        {_WORD_START}\+\d{{1,3}}+(?:\h?\(\d{{1,4}}\)\h?\d++)?(?:[\h-]?\d{{1,}}+){{1,6}}
+      | \(\d{{2,5}}\)\h?\d{{3,}}+(?:[\h-]\d{{2,}}+){{1,3}}
+      | (?=[0٠۰०]\d|(?:\d[\h-]?){{9}})\d{{2,}}+(?:[\h-]\d{{2,}}+)+
+    )(?![.,:/٫٬]\d|\h?[%٪\p{{Sc}}])"""
+_CODES = "AED|AUD|CAD|CHF|CNY|EGP|EUR|GBP|INR|JPY|KWD|PKR|QAR|SAR|USD"
+_CURRENCY_BEFORE = rf"(?:(?:\b[A-Z]{{1,3}})?\p{{Sc}}|\b(?:(?i:rs)\.?|{_CODES}))\h?"
+_UNIT_AFTER = rf"""(?:
+        \h?(?:[%٪‰]|\p{{Sc}}(?!\h?\d)|°(?:\h?[CF]\b)?|[℃℉]|(?:{_CODES})\b) | /-
+    )"""
+_NUMBER = rf"""(?:
+        (?:\d{{1,3}}(?:\h\d{{3}}(?!\d))+ | {DIGITS} | {_WORD_START}\.{DIGITS})
+        (?:[-–.,:/٫٬،]{DIGITS})* \p{{No}}*
+      | \p{{No}}+
+    )"""
+_SIGN = r"[-+−–±]\p{Cf}*"
+_AMOUNT = rf"""
+    (?:{_WORD_START}{_SIGN})? (?:{_CURRENCY_BEFORE}(?:{_SIGN})? | {_WORD_START}[%٪])?
+    {_NUMBER} {_UNIT_AFTER}?
+"""
+_SUM = rf"{_AMOUNT}(?:\h?[+×÷*=^<>≤≥]\h?{_AMOUNT})*"
+_SYMBOL = r"""(?:
+        (?=[\p{Extended_Pictographic}\p{Regional_Indicator}\p{So}\p{Sc}]|[0-9\#*]\ufe0f?\u20e3
+          |(?!\p{ASCII})\p{Sm})\X
+      | (?<!\S)(?:[:;]-?[()DP]|<3)(?!\w)
+    )"""
+# Every letter of a script that the model cannot read is matched as this one.
+_FOREIGN = "\u3042"
+_FOREIGN_WORD = rf"{_FOREIGN}[{_FOREIGN}\p{{M}}\p{{Cf}}]*"
+_LIST_MARKER = r"^\s*\K(?:[-–•*▪◦]|\(?\d{1,2}[.)]|\d{1,2}\h?-|\(?[a-h]\))(?=\h+[^\s\d])"
+
+
+class Item(NamedTuple):
+    """`kind` is "marker" (of a list), "address", "symbol", "number", "foreign" or "name"."""
+
+    kind: str
+    start: int
+    end: int
+
+
+def find_items(text: str, scripts: Collection[str] = (), latin: bool = False) -> Iterator[Item]:
+    """Given the `scripts` that a model reads, a run of any other is an item. With `latin`, so is a
+    run of Latin words."""
+    if scripts and (letters := foreign_letters(text, scripts)):
+        kept = {letter for letter in letters if latin and regex.match(r"\p{Latin}", letter)}
+        text = text.translate(dict.fromkeys(map(ord, letters - kept), _FOREIGN))
+    if _may_have_item(latin).search(text):
+        for match in _pattern(latin).finditer(text):
+            yield Item(str(match.lastgroup), *match.span())
+
+
+def as_copied(item: str) -> str:
+    """An item as a translation has it: with the digits 0 to 9, and no invisible characters but
+    those that join emoji or letters."""
+    return " ".join(_INVISIBLE.sub("", with_western_digits(item)).split())
+
+
+_INVISIBLE = regex.compile(r"[\p{Cf}--[\u200c\u200d\U000e0020-\U000e007f]]", regex.V1)
+_OTHER_DIGIT = regex.compile(r"[\d--[0-9]]|(?<=\d)،(?=\d)|[٫٬٪]", regex.V1)
+_SEPARATORS = {"٫": ".", "٬": ",", "،": ",", "٪": "%"}
+
+
+@lru_cache(maxsize=64)
+def with_western_digits(text: str) -> str:
+    """Of the same length, with the digits 0 to 9 and their separators."""
+    return _OTHER_DIGIT.sub(lambda m: _SEPARATORS.get(m[0]) or str(unicodedata.decimal(m[0])), text)
+
+
+@cache
+def _may_have_item(latin: bool) -> regex.Pattern[str]:
+    """A quick test that most sentences fail, which spares them the long pattern."""
+    signs = rf"[\p{{N}}\p{{S}}@#‼⁉{_FOREIGN}]|[.:;][\w/()-]|^\s*(?:[-–•*]|\(?[a-h]\))"
+    return regex.compile(signs + r"|\p{Latin}" * latin)
+
+
+@cache
+def _pattern(latin: bool) -> regex.Pattern[str]:
+    """Where two kinds begin at one place, the first here wins."""
+    unless_name = r"(?!\d+\p{Latin})" * latin  # as in 5G
+    # A name stops before an address or an amount, so that those stay whole.
+    next_word = rf"\s+(?!{_ADDRESS}|{_CURRENCY_BEFORE}\d)"
+    name = LATIN_NAME.replace("#", r"\#").replace(r"\s+", next_word)
+    kinds = {
+        "marker": _LIST_MARKER,
+        "address": _ADDRESS,
+        "symbol": rf"(?!{_AMOUNT}(?!\ufe0f?\u20e3)){_SYMBOL}(?:\h*(?!\p{{Sc}}){_SYMBOL})*",
+        "number": rf"{unless_name}(?:{_PHONE}|{_SUM})",
+        "foreign": rf"{_FOREIGN_WORD}(?:[\s'’，、・-]+{_FOREIGN_WORD})*[。！？]?",
+        "name": name if latin else r"\b[A-Za-z]++\d[A-Za-z\d]*",  # a code, such as A380
+    }
+    either = "|".join(f"(?<{kind}>{pattern})" for kind, pattern in kinds.items())
+    return regex.compile(either, regex.VERBOSE)
