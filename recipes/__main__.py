@@ -9,6 +9,7 @@ from nmt.errors import NazarError
 from nmt.isolation import isolate
 from recipes import checks
 from recipes.catalogue import RECIPES
+from recipes.corpora import stored
 from recipes.shipping import ship
 from recipes.teaching import write_translations
 from recipes.training import prepared, train
@@ -23,21 +24,24 @@ def main() -> int:
     parser.add_argument("corpora", type=Path, help="the folder that holds ar-en, en-hi and chat")
     parser.add_argument("run", type=Path, nargs="?", help=f"for {', '.join(WITH_A_RUN)}")
     parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE")
+    parser.add_argument(
+        "--from", dest="parent", default="", metavar="MODEL", help="go on from it, for one pass"
+    )
     arguments = parser.parse_args()
     action, name, run = arguments.action, arguments.model, arguments.run
     folder = arguments.corpora / name.partition("/")[0]
     changes = dict(text.partition("=")[::2] for text in arguments.set)
-    if not (folder / "dev.tsv.xz").is_file():
-        parser.error(f"{folder} has no dev.tsv.xz")
+    if not (stored(folder) / "dev.tsv.xz").is_file():
+        parser.error(f"{stored(folder)} has no dev.tsv.xz")
     if action in WITH_A_RUN and not run:
         parser.error(f"{action} needs the run's folder")
-    if action == "teach" and not name.startswith("en-"):
-        parser.error("teach needs a model that reads English")
+    if action == "teach" and not name.startswith("en-hi"):
+        parser.error("teach needs a model that translates English into Hindi")
 
     if action == "train":
-        return train(RECIPES[name], folder, run, changes)
+        return train(RECIPES[name], folder, run, changes, arguments.parent)
     if action == "prepare":
-        prepared(RECIPES[name], folder, run, changes)
+        prepared(RECIPES[name], folder, run, changes, arguments.parent)
     elif action == "teach":
         write_translations(load_model(name), folder)
     elif action == "ship":

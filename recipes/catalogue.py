@@ -14,7 +14,13 @@ class Recipe:
 
     @property
     def settings(self) -> Preset:
+        """For training from the start."""
         return PRESETS[self.preset].changed(_ON_A_GPU | self.changes)
+
+    @property
+    def going_on(self) -> Preset:
+        """For one pass on a CPU, from weights that are already trained."""
+        return self.settings.changed(_ONE_PASS)
 
 
 _ON_A_GPU = {
@@ -26,6 +32,17 @@ _ON_A_GPU = {
     "training.patience": 0,
     "training.evaluate_every": 2000,
 }
+# In one pass nothing is seen often enough to be learnt by heart, so no time goes to regularising.
+_ONE_PASS = {
+    "network.dropout": 0,
+    "training.epochs": 1,
+    "training.batch": 3072,
+    "training.rate": 0.0008,
+    "training.warmup": 50,
+    "training.consistency": 0,
+    "training.splitting": 0.03,
+    "training.evaluate_every": 600,
+}
 _TRANSLATOR: dict[str, object] = {
     "source.longest": 63,
     "target.longest": 63,
@@ -36,15 +53,21 @@ _TRANSLATOR: dict[str, object] = {
 }
 _ARABIC = _TRANSLATOR | {
     "source.vocabulary": 12_000,
-    "source.normaliser.carry": "numbers-and-latin",
-    "training.epochs": 23,
+    "source.normaliser.carry": "items-and-latin",
+    "training.epochs": 12,
 }
 _HINDI = _TRANSLATOR | {
     "source.vocabulary": 8000,
-    "source.normaliser.carry": "numbers",
-    "training.epochs": 19,
+    "source.normaliser.carry": "items",
+    "training.epochs": 12,
 }
-_GUIDED = {"training.rate": 0.002, "training.consistency": 1.5, "training.guidance": 0.3}
+_GUIDED = {
+    "training.rate": 0.002,
+    "training.consistency": 1.5,
+    "training.guidance": 0.3,
+    "training.epochs": 30,
+}
+_CAPITALS = {"source.normaliser.mark_capitals": True}
 _CHAT: dict[str, object] = {
     "source.longest": 27,
     "target.longest": 17,
@@ -63,17 +86,21 @@ _LETTERS: dict[str, object] = {
 }
 
 RECIPES = {
-    "ar-en/transformer": Recipe(
-        "guided-transformer", mixtures.arabic, _ARABIC | _GUIDED | {"training.epochs": 70}
-    ),
+    "ar-en/transformer": Recipe("guided-transformer", mixtures.arabic, _ARABIC | _GUIDED),
     "ar-en/bahdanau": Recipe("bahdanau", mixtures.arabic, _ARABIC),
     "ar-en/luong": Recipe("luong", mixtures.arabic, _ARABIC),
     "ar-en/no-attention": Recipe("no-attention", mixtures.arabic, _ARABIC),
-    "en-hi/transformer": Recipe(
-        "guided-transformer", mixtures.hindi, _HINDI | _GUIDED | {"training.epochs": 32}
-    ),
+    "en-hi/transformer": Recipe("guided-transformer", mixtures.hindi, _HINDI | _GUIDED | _CAPITALS),
     "en-hi/bahdanau": Recipe("bahdanau", mixtures.hindi, _HINDI),
     "en-hi/char-lstm": Recipe("classic-char-lstm", mixtures.everyday_hindi, _LETTERS),
+    "en-ar/transformer": Recipe(
+        "guided-transformer",
+        mixtures.into_arabic,
+        _HINDI | _GUIDED | _CAPITALS | {"target.vocabulary": 8000},
+    ),
+    "hi-en/transformer": Recipe(
+        "guided-transformer", mixtures.from_hindi, _ARABIC | _GUIDED | {"source.vocabulary": 6000}
+    ),
     "chat/transformer": Recipe("chat-transformer", mixtures.chat, _CHAT | {"training.rate": 0.002}),
     "chat/bahdanau": Recipe("chat-bahdanau", mixtures.chat, _CHAT),
     "chat/no-attention": Recipe("chat-no-attention", mixtures.chat, _CHAT),

@@ -1,5 +1,11 @@
-"""One epoch of each task: its `train-*` files weighted, and varied as people type."""
+"""One epoch of each task: its files weighted, model-written pairs added, and all varied as people
+type.
 
+The weights suit one pass on a CPU, which has time for only a share of most files. A `whole` mixture
+takes each file at least once, except those that are kept light on purpose.
+"""
+
+import string
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -8,90 +14,216 @@ from random import Random
 import regex
 
 from nmt.corpora.readers import Pair
-from nmt.text.carried import in_source
+from nmt.corpora.split import fingerprint
+from recipes import writing
 from recipes.corpora import names, read
 from recipes.synthetic import swapped
+
+Mixture = Callable[[Path, Random, bool], list[Pair]]
 
 DULL = regex.compile(
     r"\bi (really |just )?(do not|don't|dont) (really )?(know|think so|understand|remember)\b"
     r"|\bno idea\b|\bnot (really |quite |too )?sure\b|\bdunno\b|^what do you mean\b",
     regex.IGNORECASE,
 )
-FINAL_PUNCTUATION = regex.compile(r"\s*[.!?؟]+$")
+FINAL_PUNCTUATION = regex.compile(r"\s*[.!?؟।]+$")
 BARE_ARABIC = str.maketrans("ؤئة", "ويه")
+HARAKAT = regex.compile(r"[\u064b-\u0652\u0640]")
 MOST_OF_ONE_REPLY = 12
 
+# Dictionaries teach rare senses, lists of names teach a model to spell out every single word, and
+# a model that has read much scripture answers noise with it.
+_LIGHT = regex.compile(r"words-(?!gatitos)|names-|bible|tyndale|moroccan|ms-chitchat")
 
-def arabic(folder: Path, chance: Random) -> list[Pair]:
-    weights = {"tatoeba": 3, "sentence-bank-25k": 0.7, "words-muse": 0.5}
-    pairs = _weighted(folder, weights, 1, chance)
+_ARABIC = {
+    "tatoeba": 0.8,
+    "aralects": 0.4,
+    "sentence-bank-25k": 0.12,
+    "un-parallel-sample": 0.5,
+    "tico19-test": 1,
+    "xc-translate": 0.6,
+    "massive": 0.5,
+    "mmlu": 0.65,
+    "essays-snakecult": 0.7,
+    "umbrella-safety": 0.8,
+    "blog-seunghoonchoi": 0.6,
+    "gutenberg-novels": 0.4,
+    "cs-papers": 0.15,
+    "3blue1brown": 0.15,
+    "flickr8k-captions": 0.15,
+    "software-strings": 0.1,
+    "tyndale-study-notes": 0.15,
+    "bible-questions": 0.05,
+    "dialect-moroccan-doda": 0.05,
+    "words-muse": 0.3,
+    "words-freedict": 0,
+    "words-wiktionary": 0,
+    "names-anetac": 0.03,
+    "names-wikidata": 0.03,
+}
+_HINDI = {
+    "tatoeba": 1.5,
+    "wmt-postedits": 1.3,
+    "wmt-qe": 1.3,
+    "wmt14-news": 1.3,
+    "wmt24": 1,
+    "essays-snakecult": 0.7,
+    "blog-seunghoonchoi": 0.7,
+    "gutenberg-novels": 0.5,
+    "course-iot": 0.4,
+    "massive": 0.4,
+    "wikipedia-titles": 0.35,
+    "3blue1brown": 0.2,
+    "hindi-visual-genome": 0.05,
+    "software-strings": 0.1,
+    "machine-translated": 0.1,
+    "bible-questions": 0.08,
+    "tyndale-study-notes": 0.15,
+    "words-gatitos": 1,
+    "words-muse": 0.2,
+    "words-freedict": 0,
+    "names-xlit-crowd": 0.5,
+}
+# A reversed model must first learn to write everyday sentences at all.
+_INTO_ARABIC = _ARABIC | {
+    "tatoeba": 4,
+    "aralects": 3,
+    "sentence-bank-25k": 1.2,
+    "xnli": 0.8,
+    "sadid-msa": 1,
+    "mmlu": 0.15,
+    "essays-snakecult": 0.15,
+    "gutenberg-novels": 0.2,
+    "un-parallel-sample": 0.1,
+    "tico19-test": 0.2,
+    "cs-papers": 0.03,
+    "3blue1brown": 0.05,
+    "tyndale-study-notes": 0.03,
+}
+_FROM_HINDI = _HINDI | {
+    "tatoeba": 4,
+    "machine-translated": 1,
+    "storybooks": 1.5,
+    "xnli-devtest": 1,
+    "essays-snakecult": 0.2,
+    "gutenberg-novels": 0.2,
+    "wmt-postedits": 0.6,
+    "wmt-qe": 0.5,
+    "wmt14-news": 0.8,
+    "wikipedia-titles": 0.15,
+    "3blue1brown": 0.05,
+}
+_IN_DIALECT = ("massive", "dialect-moroccan-doda", "opus100-sample")
+_WRITTEN = {"words": 6, "terms": 5, "phrases": 6, "headlines": 3}
+FRAMED = 14_000
+
+
+def arabic(folder: Path, rng: Random, whole: bool) -> list[Pair]:
+    pairs = _weighted(folder, _ARABIC, 0.25, rng, whole)
     everyday = read(folder, "train-tatoeba") + read(folder, "train-aralects")
-    made = [*swapped(everyday, 1, True, chance)]
-    pairs += made + _joined(made, (" و", " and "), chance)
-    return [
-        (_as_typed(a.translate(BARE_ARABIC) if chance.random() < 0.08 else a, chance), b)
-        for a, b in pairs
-    ]
+    made = _with_stand_ins(everyday, 1, True, (" و", " and "), rng, whole)
+    return _finished(pairs, made, _WRITTEN | {"dialect": 6}, folder, rng)
 
 
-def hindi(folder: Path, chance: Random) -> list[Pair]:
-    weights = {"tatoeba": 5, "storybooks": 1.5, "hindi-visual-genome": 0.4, "mann-ki-baat": 0.6}
-    pairs = _weighted(folder, weights | {"machine-translated": 0.6}, 1, chance)
-    made = [
-        *swapped(read(folder, "train-tatoeba") + read(folder, "train-storybooks"), 0, False, chance)
-    ]
-    numbered = made + [
-        pair for pair in read(folder, "train-tatoeba") if in_source(pair[0], "numbers")
-    ]
-    pairs += made * 2 + _joined(numbered, (" and ", " और "), chance)
-    return [(_as_typed(a, chance), b) for a, b in pairs]
+def into_arabic(folder: Path, rng: Random, whole: bool) -> list[Pair]:
+    """It writes Standard Arabic without harakat."""
+    pairs = _weighted(folder, _INTO_ARABIC | dict.fromkeys(_IN_DIALECT, 0), 0.25, rng, whole)
+    everyday = read(folder, "train-tatoeba") + read(folder, "train-aralects")
+    made = _with_stand_ins(everyday, 0, False, (" and ", " و"), rng, whole)
+    return [(a, HARAKAT.sub("", b)) for a, b in _finished(pairs, made, _WRITTEN, folder, rng)]
 
 
-def everyday_hindi(folder: Path, chance: Random) -> list[Pair]:
+def hindi(folder: Path, rng: Random, whole: bool) -> list[Pair]:
+    pairs = _weighted(folder, _HINDI, 0.25, rng, whole)
+    everyday = read(folder, "train-tatoeba") + read(folder, "train-storybooks")
+    made = _with_stand_ins(everyday, 0, False, (" and ", " और "), rng, whole)
+    return _finished(pairs, made, _WRITTEN, folder, rng)
+
+
+def from_hindi(folder: Path, rng: Random, whole: bool) -> list[Pair]:
+    """Read this way round, the machine-translated file is back-translation."""
+    pairs = _weighted(folder, _FROM_HINDI, 0.25, rng, whole)
+    everyday = read(folder, "train-tatoeba") + read(folder, "train-storybooks")
+    made = _with_stand_ins(everyday, 1, True, (" और ", " and "), rng, whole)
+    return _finished(pairs, made, _WRITTEN, folder, rng)
+
+
+def everyday_hindi(folder: Path, rng: Random, whole: bool) -> list[Pair]:
     """Only what a small network of characters can learn from."""
     weights = {"tatoeba": 3, "storybooks": 1, "xnli-devtest": 1, "xrisawoz-fewshot": 1}
     weights |= {"machine-translated": 1}
-    return [(_as_typed(a, chance), b) for a, b in _weighted(folder, weights, 0, chance)]
+    return [(_as_typed(a, rng), b) for a, b in _weighted(folder, weights, 0, rng)]
 
 
-def chat(folder: Path, chance: Random) -> list[Pair]:
-    """A reply that fits anything teaches a model to ignore its prompt, so few of those are kept."""
-    weights = {"dailydialog": 1, "empathetic": 1, "personachat": 1}
+def chat(folder: Path, rng: Random, whole: bool) -> list[Pair]:
+    """A reply that fits anything teaches a model to ignore its prompt, so few of those are kept.
+
+    The chatbot has one name and one story, so no other speaker's account of themselves is.
+    """
+    weights = {"dailydialog": 0.2, "empathetic": 0.5, "commonsense-dialogues": 0.6}
+    weights |= {"synthetic-persona-chat": 0.2, "ms-chitchat-friendly": 0, "chatterbot": 0}
+    own = writing.small_talk(folder)
     said: Counter[str] = Counter()
     pairs = []
-    for prompt, reply in _weighted(folder, weights | {"ms-chitchat-friendly": 0}, 0.3, chance):
+    for prompt, reply in _weighted(folder, weights, 0.03, rng, whole):
         said[key := regex.sub(r"\W", "", reply.lower())] += 1
-        if said[key] <= MOST_OF_ONE_REPLY:
+        if said[key] <= MOST_OF_ONE_REPLY and not (DULL.search(reply) or _OF_ONESELF.search(reply)):
             pairs.append((prompt, reply))
-    pairs += read(folder, "train-ms-chitchat-friendly") + read(folder, "train-chatterbot")
-    return [(_as_typed(a, chance), _capitalised(b)) for a, b in pairs if not DULL.search(b)]
+    answered = {fingerprint(prompt) for prompt, _ in own}
+    pairs = [pair for pair in pairs if fingerprint(pair[0]) not in answered]
+    pairs += own * (8 if whole else 14)
+    return [(_as_typed(a, rng), _capitalised(b)) for a, b in pairs]
 
 
-Mixture = Callable[[Path, Random], list[Pair]]
+_OF_ONESELF = regex.compile(
+    r"\b(?:my|mine|we|our|i(?!(?:'m| am) (?:so )?(?:sorry|glad|sure|happy)| (?:hope|bet|see)))\b",
+    regex.IGNORECASE,
+)
 
 
 def _weighted(
-    folder: Path, weights: Mapping[str, float], otherwise: float, chance: Random
+    folder: Path, weights: Mapping[str, float], otherwise: float, rng: Random, whole: bool = False
 ) -> list[Pair]:
     """Each pair as often as its file's weight, on average, in a random order."""
 
     def copies() -> Iterator[Pair]:
         for name in names(folder, "train"):
             weight = weights.get(name.removeprefix("train-"), otherwise)
-            for pair in read(folder, name):
-                yield from [pair] * int(weight + chance.random())
+            if whole and weight and not _LIGHT.search(name):
+                weight = max(weight, 3 if name == "train-tatoeba" else 1)
+            for pair in read(folder, name) if weight else ():
+                yield from [pair] * int(weight + rng.random())
 
     pairs = list(copies())
-    chance.shuffle(pairs)
+    rng.shuffle(pairs)
     return pairs
 
 
-def _joined(pairs: list[Pair], conjunctions: Pair, chance: Random) -> list[Pair]:
+def _with_stand_ins(
+    everyday: list[Pair], english: int, latin: bool, conjunctions: Pair, rng: Random, whole: bool
+) -> list[Pair]:
+    made = [*swapped(everyday, english, latin, rng)]
+    made += _joined(made, conjunctions, rng)
+    return made if whole else rng.sample(made, min(len(made), 4000))
+
+
+def _finished(
+    pairs: list[Pair], made: list[Pair], weights: Mapping[str, int], folder: Path, rng: Random
+) -> list[Pair]:
+    """With the pairs that we `made` and wrote. A word's written sense replaces any other."""
+    written = {name: writing.written(folder, f"{name}.tsv") for name in weights}
+    defined = {fingerprint(source) for source, _ in written["words"]}
+    pairs = [pair for pair in pairs if " " in pair[0] or fingerprint(pair[0]) not in defined]
+    made = made + [pair for name, weight in weights.items() for pair in written[name] * weight]
+    pairs += writing.unseen([*made, *writing.framed(folder, FRAMED, rng)], folder)
+    return [(_as_typed(source, rng), target) for source, target in pairs]
+
+
+def _joined(pairs: list[Pair], conjunctions: Pair, rng: Random) -> list[Pair]:
     """Two or three statements as one, so that a sentence has several stand-ins."""
-    short = [p for p in pairs if len(p[0].split()) <= 7 and p[0].endswith(".") and p[1][-1] in ".।"]
-    common = {word for _, target in pairs for word in regex.findall(r"\b\p{Ll}{2,}", target)} | {
-        "a"
-    }
+    short = [p for p in pairs if len(p[0].split()) <= 7 and {p[0][-1], p[1][-1]} <= {*".।"}]
+    common = {word for pair in pairs for word in regex.findall(r"\b\p{Ll}{2,}", " ".join(pair))}
+    common.add("a")
 
     def continued(text: str) -> str:
         return regex.sub(r"^\w+", lambda m: m[0].lower() if m[0].lower() in common else m[0], text)
@@ -102,15 +234,19 @@ def _joined(pairs: list[Pair], conjunctions: Pair, chance: Random) -> list[Pair]
 
     joined = []
     for _ in range(len(short) // 2):
-        sources, targets = map(
-            list, zip(*chance.sample(short, chance.choice((2, 2, 3))), strict=True)
-        )
+        sources, targets = map(list, zip(*rng.sample(short, rng.choice((2, 2, 3))), strict=True))
         joined.append((join(sources, conjunctions[0]), join(targets, conjunctions[1])))
     return joined
 
 
-def _as_typed(source: str, chance: Random) -> str:
-    return (FINAL_PUNCTUATION.sub("", source) or source) if chance.random() < 0.3 else source
+def _as_typed(source: str, rng: Random) -> str:
+    """Perhaps without its last punctuation, in another case, or with Arabic's marks left off."""
+    habit = rng.random()
+    if habit < 0.12:
+        source = source.lower().translate(BARE_ARABIC)
+    elif habit < 0.14:
+        source = string.capwords(source)
+    return (FINAL_PUNCTUATION.sub("", source) or source) if rng.random() < 0.3 else source
 
 
 def _capitalised(reply: str) -> str:

@@ -10,20 +10,18 @@ import regex
 
 from nmt.corpora.split import fingerprint
 from nmt.inference.translator import Translator
-from nmt.store.examples import examples
 from nmt.text.sentences import split_sentences
 from recipes import corpora
 
 FILE = "train-machine-translated"
-SENTENCES, AT_ONCE = 200_000, 2000
+SENTENCES, AT_ONCE = 100_000, 2000
 SOURCES = ("dailydialog", "empathetic", "cornell", "selfdialogue")
 
 _PLAIN = regex.compile(r"[A-Z][A-Za-z']*(,? [A-Za-z]+(['-][a-z]+)?){2,15}[.?!]")
 
 
 def write_translations(teacher: Translator, folder: Path) -> None:
-    page = examples()[folder.name]
-    held_out = set(map(fingerprint, [*corpora.held_out(folder), *page.look, *page.more]))
+    held_out = corpora.held_out(folder)
     texts = islice(_everyday(folder.with_name("chat"), held_out), SENTENCES)
     lines = []
     while batch := list(islice(texts, AT_ONCE)):
