@@ -10,7 +10,7 @@ from nmt.isolation import isolate
 from recipes import checks
 from recipes.catalogue import RECIPES
 from recipes.corpora import stored
-from recipes.shipping import ship
+from recipes.shipping import score, ship
 from recipes.teaching import write_translations
 from recipes.training import prepared, train
 
@@ -19,7 +19,7 @@ WITH_A_RUN = ("prepare", "train", "ship")
 
 def main() -> int:
     parser = argparse.ArgumentParser("python -m recipes", description=__doc__)
-    parser.add_argument("action", choices=("teach", *WITH_A_RUN, "check", "eflomal"))
+    parser.add_argument("action", choices=("teach", *WITH_A_RUN, "score", "check", "eflomal"))
     parser.add_argument("model", choices=RECIPES, metavar="MODEL", help=", ".join(RECIPES))
     parser.add_argument("corpora", type=Path, help="the folder that holds ar-en, en-hi and chat")
     parser.add_argument("run", type=Path, nargs="?", help=f"for {', '.join(WITH_A_RUN)}")
@@ -47,6 +47,9 @@ def main() -> int:
     elif action == "ship":
         isolate()
         ship(name, folder, run)
+    elif action == "score":
+        isolate()
+        score(name, folder)
     else:
         eflomal = action == "eflomal"
         found = checks.eflomal(folder) if eflomal else checks.check(load_model(name), folder)

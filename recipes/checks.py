@@ -13,10 +13,13 @@ from nmt.corpora.readers import Pair
 from nmt.inference.translator import Translator
 from nmt.results import alignment
 from nmt.results.translation import Translation
+from nmt.text.carried import in_target
 from nmt.text.groups import units
+from nmt.text.normalise import Normaliser
 from nmt.training.guidance import word_links
-from recipes import corpora, teaching, typed
+from recipes import calibration, corpora, teaching, typed
 from recipes.mixtures import DULL, FINAL_PUNCTUATION
+from recipes.writing import HELD_OUT
 
 Figures = Iterator[tuple[str, float]]
 
@@ -24,6 +27,7 @@ ALIGN = "AER of nmt align"
 
 # A phrase three times in a row.
 LOOP = regex.compile(r"(?<!\S)(\S+(?: \S+){0,7}?)(?:,? \1){2,}(?!\w)", regex.IGNORECASE)
+_BARE = Normaliser(fold=True, lowercase=True, strip_punctuation=True)
 _NO_HAMZA = str.maketrans("أإآؤئ", "اااوي")
 HABITS: dict[str, Callable[[str], str]] = {
     "no final punctuation": lambda text: FINAL_PUNCTUATION.sub("", text),
@@ -58,6 +62,40 @@ def carrying(model: Translator, count: int = 200) -> Figures:
         for result, (_, items) in zip(results, cases, strict=True)
     ]
     yield "% of sentences whose numbers and names come through", 100 * float(np.mean(whole))
+
+
+def copying(results: Sequence[Translation]) -> Figures:
+    """Counted in the output's text, and so apart from the search's own account."""
+
+    def is_whole(result: Translation) -> bool:
+        rest = result.text
+        for item in sorted(result.source.carried, key=lambda item: -len(item.text)):
+            if item.text not in rest:
+                return False
+            rest = rest.replace(item.text, " ", 1)
+        return not in_target(rest, result.source.carried)
+
+    with_items = [result for result in results if result.source.carried]
+    yield "sentences with an item", len(with_items)
+    yield "of those, with one lost or doubled", sum(not is_whole(each) for each in with_items)
+
+
+def knowing(model: Translator, folder: Path) -> Figures:
+    """Names in sentences and common words alone, which no written frame or list has."""
+    for path in sorted((HELD_OUT / folder.name).glob("*.tsv")):
+        rows = corpora.rows(path)
+        outputs = (_BARE(result.text) for result in model.translate([row[0] for row in rows]))
+        right = [
+            any(_says(output, _BARE(each), path.stem == "words") for each in row[1].split("|"))
+            for output, row in zip(outputs, rows, strict=True)
+        ]
+        yield f"% right of {len(rows)} held-out {path.stem}", 100 * float(np.mean(right))
+
+
+def _says(output: str, accepted: str, alone: bool) -> bool:
+    if alone:
+        return regex.sub(r"^(?:to|the|an?) ", "", output) == accepted
+    return bool(regex.search(rf"(?<!\w){regex.escape(accepted)}(?!\w)", output))
 
 
 def failures(results: Sequence[Translation]) -> Figures:
@@ -121,7 +159,11 @@ def check(model: Translator, folder: Path) -> Figures:
     if model.listing.task == "chat":
         yield from chatting(model, results)
         return
+    yield from copying(results)
+    yield from calibration.rates(calibration.judged(results, tests), model.listing.doubt)
+    yield from knowing(model, folder)
     yield from typing(model, corpora.read(folder, "test-tatoeba"))
-    yield from carrying(model)
+    if model.listing.languages[0] in typed.FRAMES:
+        yield from carrying(model)
     if model.listing.attends:
         yield from aligning(model, folder)

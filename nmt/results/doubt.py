@@ -28,7 +28,8 @@ def can_be_doubted(result: Translation) -> bool:
 
 
 def is_doubtful(result: Translation) -> bool:
-    return can_be_doubted(result) and doubt(result, result.model.doubt or USUAL_WEIGHTS) > 0
+    weights = result.model.doubt or USUAL_WEIGHTS
+    return can_be_doubted(result) and doubt(features(result), weights) > 0
 
 
 def doubtful_words(result: Translation, target: Axis) -> set[int]:
@@ -43,8 +44,8 @@ def doubtful_words(result: Translation, target: Axis) -> set[int]:
     }
 
 
-def doubt(result: Translation, weights: Mapping[str, float]) -> float:
-    found = features(result)
+def doubt(found: Mapping[str, float], weights: Mapping[str, float]) -> float:
+    """Above 0, an output with these features is warned of."""
     return sum(weight * found.get(name, 0.0) for name, weight in weights.items())
 
 
@@ -55,6 +56,8 @@ def features(result: Translation) -> dict[str, float]:
     found = {
         "bias": 1.0,
         "log_confidence": float(log_p.mean()),
+        "mean_probability": float(result.probabilities.mean()),
+        "first_log_probability": float(log_p[0]),
         "least_log_probability": float(log_p.min()),
         "surprise": math.log(0.01 - float(log_p.sum())),
         "log_words": math.log(source_words),
