@@ -1,6 +1,7 @@
-"""Quality against references: sacreBLEU's defaults on the text as it is."""
+"""Quality against references: sacreBLEU's defaults on the text in Unicode's NFC."""
 
 import math
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -20,8 +21,13 @@ def _sacrebleu() -> Any:
     return sacrebleu
 
 
+def _composed(text: str) -> str:
+    """ड़ is the same letter whether it is typed as one code point or as two."""
+    return unicodedata.normalize("NFC", text)
+
+
 def chrf(output: str, reference: str) -> float:
-    return float(_sacrebleu().sentence_chrf(output, [reference]).score)
+    return float(_sacrebleu().sentence_chrf(_composed(output), [_composed(reference)]).score)
 
 
 class Line(NamedTuple):
@@ -49,7 +55,7 @@ def report(lines: Sequence[Line], loss: float, chat: bool) -> Report:
     """`loss` is the references' mean negative log probability a token."""
     if not lines:
         raise NazarError("There is no pair to score.")
-    outputs, references = [line.output for line in lines], [line.reference for line in lines]
+    outputs, references = _sides(lines)
     scores = {
         "bleu": round(_sacrebleu().corpus_bleu(outputs, [references], force=True).score, 1),
         "chrf": _corpus_chrf(lines),
@@ -63,8 +69,12 @@ def report(lines: Sequence[Line], loss: float, chat: bool) -> Report:
     return Report(scores, _by_length(lines))
 
 
+def _sides(lines: Sequence[Line]) -> tuple[list[str], list[str]]:
+    return [_composed(line.output) for line in lines], [_composed(line.reference) for line in lines]
+
+
 def _corpus_chrf(lines: Sequence[Line]) -> float:
-    outputs, references = [line.output for line in lines], [line.reference for line in lines]
+    outputs, references = _sides(lines)
     return round(float(_sacrebleu().corpus_chrf(outputs, [references]).score), 1)
 
 
