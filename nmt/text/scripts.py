@@ -50,7 +50,8 @@ def check_sides(pairs: Iterable[Sequence[str]], languages: tuple[str, str]) -> N
     if mostly(0, writes) and mostly(1, reads) and not mostly(0, reads):
         raise NazarError(
             "The language that this model reads is on the second side of these pairs. Swap the two "
-            "sides; in a command, with --swap."
+            "sides.",
+            "--swap",
         )
 
 
