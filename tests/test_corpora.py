@@ -1,3 +1,4 @@
+import bz2
 import csv
 import gzip
 import io
@@ -86,6 +87,18 @@ FORMS = {
     "nested json": {
         "a.jsonl": lines(json.dumps({"translation": {"en": a, "ar": b}}) for a, b in PAIRS)
     },
+    "json array": {"a.json": json.dumps([{"en": a, "ar": b} for a, b in PAIRS], indent=1)},
+    "json array in an object": {"a.json": json.dumps({"version": 1, "data": PAIRS})},
+    "json array named lines": {"a.jsonl": json.dumps(PAIRS)},
+    "json columns": {"a.json": json.dumps({"en": [*dict(PAIRS)], "ar": [*dict(PAIRS).values()]})},
+    "json lines named json": {"a.json": lines(json.dumps({"en": a, "ar": b}) for a, b in PAIRS)},
+    "parallel columns of a spreadsheet": {
+        "1.csv": sheet([("English",), *((a,) for a, _ in PAIRS)], ","),
+        "2.csv": sheet([("Arabic",), *((b,) for _, b in PAIRS)], ","),
+    },
+    "tmx with a namespace": {
+        "a.tmx": tmx(PAIRS).replace("<tmx>", '<tmx xmlns="http://www.lisa.org/tmx14">')
+    },
     "parallel": {"c.1": lines(a + " " for a, _ in PAIRS), "c.2": lines(b for _, b in PAIRS) + "\n"},
     "tmx": {"a.tmx": tmx(PAIRS)},
 }
@@ -94,6 +107,9 @@ WRAPPINGS = {
     "windows": lambda files: {n: "\ufeff" + t.replace("\n", "\r\n") for n, t in files.items()},
     "gz": lambda files: {f"{n}.gz": gzip.compress(t.encode()) for n, t in files.items()},
     "xz": lambda files: {f"{n}.xz": lzma.compress(t.encode()) for n, t in files.items()},
+    "bz2": lambda files: {f"{n}.bz2": bz2.compress(t.encode()) for n, t in files.items()},
+    "unicode text": lambda files: {n: t.encode("utf-16") for n, t in files.items()},
+    "macintosh": lambda files: {n: t.replace("\n", "\r") for n, t in files.items()},
     "zip": lambda files: {"c.zip": zipped(files | {"_about.txt": "x", "__MACOSX/._a": "x"})},
 }
 
@@ -167,12 +183,13 @@ def test_three_languages_need_a_choice(tmp_path):
         ({"a.txt": f"Hi.\t{CREDIT}\n"}, "fewer than two columns of text"),
         ({"a.en": "a\nb\n", "a.ar": "a\n"}, "2 lines and a.ar has 1"),
         ({"a.tsv": "a\tb\n", "b.tsv": "c\td\n"}, "columns of its own"),
-        ({"a.csv": "نعم,yes\n".encode("cp1256")}, "not UTF-8"),
         ({"a.csv": 'a,b\nc,d\ne,f\n"open,g\nh,i\n'}, "quotation mark"),
         ({"a.tsv.gz": gzip.compress(b"a\tb\n" * 99)[:-9]}, "Cannot read"),
         ({"a.zip": b"not a zip"}, "Cannot read"),
         ({"a.tmx": "<tmx><body>"}, "as TMX"),
-        ({"a.jsonl": "[\n"}, "not JSON Lines"),
+        ({"a.jsonl": "{\n"}, "not JSON Lines"),
+        ({"a.json": '[{"en": "a"},'}, "as JSON: .*line 1"),
+        ({"a.csv": "No.,Arabic\n1,نعم\n"}, "fewer than two columns of text"),
         ({"a.tsv.gz": gzip.compress(b"a" * 10_000_000)}, "limit of 100,000"),
         ({"movie_lines.txt": ""}, "together"),
     ],

@@ -368,6 +368,5 @@ def test_batches_come_from_no_background_thread():
 
 def test_fine_tuning_refuses_sides_that_are_the_wrong_way_round(tmp_path):
     preset = fine_tuning(find("ar-en/bahdanau").settings)
-    run = new_run(tmp_path, preset, pairs=[pair[::-1] for pair in PAIRS], base="ar-en/bahdanau")
-    with pytest.raises(nmt.NazarError, match="--swap"):
-        prepare(run, iter)
+    with pytest.raises(nmt.NazarError, match="Swap the two sides"):
+        new_run(tmp_path, preset, pairs=[pair[::-1] for pair in PAIRS], base="ar-en/bahdanau")

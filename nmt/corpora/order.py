@@ -13,6 +13,7 @@ from nmt.store.catalogue import catalogue, find
 from nmt.store.presets import FINE_TUNING, Preset, check_fits
 from nmt.store.runs import UPLOADS_FOLDER, Recipe, Run
 from nmt.store.settings import FORMAT
+from nmt.text.scripts import check_sides
 
 
 class Inputs(msgspec.Struct, frozen=True):
@@ -39,6 +40,7 @@ def create_run(
     if inputs.base:
         model = find(inputs.base)
         check_fits(preset, model.settings, same_network=preset_name == FINE_TUNING)
+        check_sides(inputs.corpus.pairs(), model.listing.languages)
         base = str(model.path)
 
     corpus = inputs.corpus

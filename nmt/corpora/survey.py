@@ -29,6 +29,7 @@ class Survey:
     lengths: tuple[Counter[int], Counter[int]]
     tokens: tuple[int, int]
     vocabularies: tuple[int, int]
+    notes: list[str]
 
     @property
     def estimated(self) -> bool:
@@ -47,7 +48,8 @@ class Survey:
 def survey(corpus: Corpus, preset: Preset, base: ModelFolder | None = None) -> Survey:
     """`base` is a model to fine-tune, whose tokenizers are kept."""
     dropped: Counter[str] = Counter()
-    count = sum(1 for _ in corpus.pairs(dropped))
+    reading = corpus.open()
+    count = sum(1 for _ in reading.pairs(dropped))
     if not count:
         raise NazarError(f"The corpus has no usable pair. {describe_dropped(dropped)}")
     source, target = (
@@ -64,13 +66,14 @@ def survey(corpus: Corpus, preset: Preset, base: ModelFolder | None = None) -> S
     kept = [each for each, reason in zip(lengths, reasons, strict=True) if not reason]
     source_tokens, target_tokens = (round(scale * sum(p[i] + 1 for p in kept)) for i in (0, 1))
     return Survey(
-        first=list(islice(corpus.pairs(), 5)),
+        first=list(islice(reading.pairs(), 5)),
         pairs=count,
         kept=round(scale * len(kept)),
         dropped=dict(dropped) | {reason: round(scale * n) for reason, n in misfits.items()},
         lengths=(Counter(a for a, _ in lengths), Counter(b for _, b in lengths)),
         tokens=(source_tokens, target_tokens),
         vocabularies=(len(source), len(target)),
+        notes=reading.notes(),
     )
 
 
