@@ -5,10 +5,12 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 
+from nmt.commands.align import align
+from nmt.commands.corpus_options import add_corpus_options
 from nmt.commands.evaluate import evaluate
 from nmt.commands.export import export
 from nmt.commands.training import presets, train
-from nmt.commands.use import align, app, models, translate
+from nmt.commands.use import app, models, translate
 from nmt.errors import NazarError
 
 
@@ -39,11 +41,11 @@ def parser() -> argparse.ArgumentParser:
     search(add)
     add("--json", action="store_true", help="a JSON line with the words and their attention")
     add = command(align, model=True).add_argument
-    add("file", metavar="FILE", help="lines of source TAB target, or - for standard input")
+    add("file", metavar="FILE", nargs="+", help="pairs, or - for lines of source TAB target")
+    add_corpus_options(add)
     add = command(evaluate, model=True).add_argument
     add("file", metavar="FILE", nargs="+", help="pairs, in any form that nmt train reads")
-    add("--swap", action="store_true", help="exchange the source and the target")
-    add("--columns", metavar="A,B", default="", help="the two columns, by name or number from 1")
+    add_corpus_options(add)
     add("--beam", type=int, metavar="N", help="hypotheses to keep; 1 is greedy search")
     add("--json", action="store_true", help="one JSON object")
     add("--save", metavar="NAME", help="keep the scores in the model's folder, for Compare")
@@ -70,8 +72,7 @@ def parser() -> argparse.ArgumentParser:
     add("--preset", metavar="NAME", help="see: nmt presets")
     add("--fine-tune", metavar="MODEL", default="", help="start from its tokens and weights")
     add("--out", metavar="DIR", help="a new folder; by default one in the user's data directory")
-    add("--swap", action="store_true", help="exchange the source and the target")
-    add("--columns", metavar="A,B", default="", help="the two columns, by name or number from 1")
+    add_corpus_options(add)
     add("--epochs", type=int, metavar="N", help="the total; with --resume, a new total")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="change one setting")
     add("--vectors", metavar="FILE", default="", help="GloVe or word2vec text to start from")
@@ -100,6 +101,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except (NazarError, OSError) as error:
-        print(f"nmt: {error}", file=sys.stderr)
+        message = error.for_command() if isinstance(error, NazarError) else error
+        print(f"nmt: {message}", file=sys.stderr)
         return 1
     return 0

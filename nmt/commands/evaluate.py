@@ -1,21 +1,32 @@
 """The command that scores a model."""
 
+from __future__ import annotations
+
 import argparse
 import json
+import unicodedata
+from collections import Counter
+from typing import TYPE_CHECKING
 
+from nmt.commands.corpus_options import chosen_corpus, opened
 from nmt.commands.use import load_model
 from nmt.errors import NazarError
+
+if TYPE_CHECKING:
+    from nmt.corpora.readers import Pair
+    from nmt.inference.translator import Translator
+
+# A token stands for a byte or more, so shorter sentences are well within any model's limit.
+_SURELY_SHORT = 128
 
 
 def evaluate(arguments: argparse.Namespace) -> None:
     """Score a model on a file of pairs: BLEU, chrF, perplexity, and chrF by sentence length."""
-    from collections import Counter
     from sys import stderr
 
     from msgspec.structs import replace
     from tqdm import tqdm
 
-    from nmt.corpora.readers import Corpus
     from nmt.corpora.survey import describe_dropped
     from nmt.store.catalogue import catalogue, find
     from nmt.store.folder import SETTINGS_FILE
@@ -24,10 +35,13 @@ def evaluate(arguments: argparse.Namespace) -> None:
     if folder and folder.name in catalogue():
         raise NazarError("A shipped model keeps its own scores. Copy its folder to save others.")
     dropped: Counter[str] = Counter()
-    pairs = list(Corpus.of(arguments.file, arguments.swap, arguments.columns).pairs(dropped))
+    pairs = list(opened(chosen_corpus(arguments.file, arguments)).pairs(dropped))
+    model = load_model(arguments.model)
+    refused = set(_too_long(model, [pair for pair in pairs if _may_be_too_long(pair)]))
+    dropped.update("too long for this model" for pair in pairs if pair in refused)
+    pairs = [pair for pair in pairs if pair not in refused]
     if dropped:
         print(describe_dropped(dropped), file=stderr)
-    model = load_model(arguments.model)
     report = model.evaluate(tqdm(pairs, unit="pair", disable=None, leave=False), arguments.beam)
     if arguments.json:
         print(json.dumps(report.scores | {"lengths": [bin_._asdict() for bin_ in report.lengths]}))
@@ -43,3 +57,21 @@ def evaluate(arguments: argparse.Namespace) -> None:
             settings, scores=settings.scores | scores, lengths=settings.lengths | lengths
         )
         folder.write_json(SETTINGS_FILE, saved)
+
+
+def _may_be_too_long(pair: Pair) -> bool:
+    return any(len(unicodedata.normalize("NFKC", side).encode()) > _SURELY_SHORT for side in pair)
+
+
+def _too_long(model: Translator, pairs: list[Pair]) -> list[Pair]:
+    """Only the model knows its tokens and its limit, so it is asked: a few hundred at a time."""
+    if len(pairs) <= 500:
+        try:
+            model.score_pairs(pairs)
+        except NazarError:
+            if len(pairs) <= 1:
+                return pairs
+        else:
+            return []
+    half = len(pairs) // 2
+    return _too_long(model, pairs[:half]) + _too_long(model, pairs[half:])

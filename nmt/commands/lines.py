@@ -52,7 +52,7 @@ def _arrived_lines(file: BufferedIOBase) -> Iterator[list[bytes]]:
     while chunk := file.read1(1 << 17):
         whole, newline, rest = (rest + chunk).rpartition(b"\n")
         if newline:
-            yield (whole + newline).splitlines()
+            yield [line.rstrip(b"\r") for line in whole.split(b"\n")]
         if len(rest) > limits.MAX_LINE:
             raise NazarError(
                 f"A line is far over the limit of {limits.MAX_CHARACTERS:,} characters."

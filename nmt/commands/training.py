@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Never
 
+from nmt.commands.corpus_options import chosen_corpus, opened
 from nmt.errors import NazarError
 from nmt.isolation import isolate
 
@@ -44,6 +45,8 @@ def train(arguments: argparse.Namespace) -> None:
             "out",
             "swap",
             "columns",
+            "header",
+            "sheet",
             "set",
             "vectors",
             "watch",
@@ -75,7 +78,6 @@ def _new_run(arguments: argparse.Namespace) -> Run:
 
     from nmt.corpora.downloads import DOWNLOADS, download
     from nmt.corpora.order import Inputs, create_run
-    from nmt.corpora.readers import Corpus
     from nmt.store.catalogue import find
     from nmt.store.presets import FINE_TUNING, fine_tuning
     from nmt.store.runs import run_path
@@ -98,7 +100,8 @@ def _new_run(arguments: argparse.Namespace) -> Run:
                 bar.update(done - bar.n)
 
             paths = (str(download(paths[0], progress)),)
-    corpus = Corpus.of(paths, arguments.swap, arguments.columns)
+    corpus = chosen_corpus(paths, arguments)
+    opened(corpus)
     inputs = Inputs(corpus, arguments.fine_tune, arguments.vectors)
     out = Path(arguments.out or run_path(f"{name}-{time.strftime('%Y%m%d-%H%M%S')}"))
     return create_run(out, inputs, name, preset, arguments.watch)

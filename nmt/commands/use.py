@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 import nmt
 from nmt import limits
 from nmt.commands.lines import Output, each_line
-from nmt.errors import NazarError
 from nmt.isolation import isolate
 from nmt.paths import app_path
 
@@ -54,23 +53,6 @@ def translate(arguments: argparse.Namespace) -> None:
         each_line("-", outputs)
     else:
         outputs([arguments.text])[0].show()
-
-
-def align(arguments: argparse.Namespace) -> None:
-    """Print the i-j links between the words of each sentence pair."""
-    from nmt.corpora.tables import unquoted
-    from nmt.results.alignment import links, pharaoh
-
-    model = load_model(arguments.model)
-
-    def outputs(lines: Sequence[str]) -> list[Output]:
-        if any(line.strip() and "\t" not in line for line in lines):
-            raise NazarError("There is no TAB between the source and the target.")
-        rows = (f"{line}\t".split("\t") for line in lines)
-        pairs = [(unquoted(source), unquoted(target)) for source, target, *_ in rows]
-        return [Output(pharaoh(links(result))) for result in model.score_pairs(pairs)]
-
-    each_line(arguments.file, outputs)
 
 
 def load_model(name: str) -> Translator:
