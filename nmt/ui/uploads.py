@@ -1,19 +1,18 @@
 """Uploaded files as paths that the corpus readers can open. They last as long as the visit."""
 
 import tempfile
-from itertools import accumulate
+from collections.abc import Sequence
 from pathlib import Path
 
 import streamlit as st
 
-from nmt.corpora.files import text_files
-from nmt.corpora.readers import Corpus
+from nmt.corpora.formats import unpacks_to_more
 from nmt.errors import NazarError
 from nmt.ui.visitor import CLASS_UPLOAD_MB, is_local
 
 FORMATS = (
-    "Tatoeba text, TSV, CSV, JSON Lines, TMX, two parallel files (the source first) or Cornell's "
-    "two files; each also in a zip, gz or xz."
+    "A spreadsheet, CSV, TSV, Tatoeba text, JSON, JSON Lines, Parquet, TMX, two parallel files "
+    "(the source first) or Cornell's two files; each also in a zip, gz, bz2 or xz."
 )
 
 
@@ -31,19 +30,13 @@ def uploaded() -> list[str]:
             path.parent.mkdir()
             path.write_bytes(file.getbuffer())
         paths.append(str(path))
-    if limit:
-        sizes = (len(line) for file in text_files(paths) for line in file.lines("replace"))
-        if any(total > limit << 20 for total in accumulate(sizes)):
-            raise NazarError(f"The limit here is {limit} MB of text, unpacked.")
+    if limit and unpacks_to_more(paths, limit << 20):
+        raise NazarError(f"The limit here is {limit} MB of text, unpacked.")
     return paths
 
 
-def read_as(paths: list[str], has_columns: bool = True, disabled: bool = False) -> Corpus:
-    """The corpus at `paths`, with the controls that say which side is which."""
-    swap, columns = st.toggle("Swap the two sides", disabled=disabled), ""
-    if has_columns:
-        hint = "Columns, if there are more than two: 1,2"
-        columns = st.text_input(
-            "Columns", placeholder=hint, label_visibility="collapsed", disabled=disabled
-        )
-    return Corpus.of(paths, swap, columns)
+def stamp(paths: Sequence[str]) -> list[tuple[int, int]]:
+    """It changes when the files do."""
+    given = [Path(path).expanduser() for path in paths]
+    files = [file for path in given for file in (path, *path.glob("*")) if file.exists()]
+    return [(stat.st_mtime_ns, stat.st_size) for stat in map(Path.stat, files)]

@@ -27,7 +27,8 @@ from nmt.ui import browser, visitor
 from nmt.ui.asking import ask, send
 from nmt.ui.chrome import say
 from nmt.ui.explore.picks import remembered
-from nmt.ui.uploads import read_as, uploaded
+from nmt.ui.reading import read_as
+from nmt.ui.uploads import uploaded
 
 UPLOAD = "An uploaded file"
 SLICE, ROWS = 24, 10
@@ -92,7 +93,7 @@ def _chosen_pairs(model: Listing, home: Path, dropped: Counter[str]) -> Iterator
     if source != UPLOAD:
         return runs[source].pairs(VALIDATION_FILE)
     paths = uploaded()
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         alone = st.toggle("It has one sentence a line, and no references")
         corpus = read_as(paths, disabled=alone)
     if alone or not paths:

@@ -17,14 +17,14 @@ from nmt.store.sizes import size_of
 from nmt.ui.chrome import duration, explained, say
 from nmt.ui.tasks import trained_tasks
 from nmt.ui.train.classroom import check_new_run
-from nmt.ui.train.corpus import choose_corpus, show_survey
+from nmt.ui.train.corpus import choose_corpus, show_survey, sides_fit
 from nmt.ui.train.settings import edit, setting_key
 from nmt.ui.visitor import is_local
 
 
 def new_run(home: Path) -> None:
     left, right = st.columns(2, gap="large")
-    corpus, uploaded, found = None, False, None
+    corpus, uploaded, found, fits = None, False, None, True
     with left, explained():
         corpus, uploaded = choose_corpus()
     with right:
@@ -40,12 +40,13 @@ def new_run(home: Path) -> None:
             )
     if corpus and preset:
         with left, explained():
+            fits = not base or sides_fit(corpus, find(base))
             found = show_survey(corpus, preset, find(base) if base else None)
             if is_local():
                 _offer_cut_offs(found, preset, choice)
     with right, explained():
         costs = st.container()
-        start = st.button("Start", type="primary", disabled=not (found and found.kept))
+        start = st.button("Start", type="primary", disabled=not (found and found.kept and fits))
         if start and corpus and preset and found:
             check_new_run(home, found.pairs)
             path, inputs = run_path(name, home), Inputs(corpus, base, vectors)
