@@ -97,7 +97,7 @@ def _offer_cut_offs(found: Survey, preset: Preset, choice: str) -> None:
         )
 
 
-@st.cache_resource(ttl="30m", show_spinner="Looking for a GPU.")
+@st.cache_resource(ttl=30 * 60, show_spinner="Looking for a GPU.")
 def _device() -> Device:
     return training_device()
 
