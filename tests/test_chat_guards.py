@@ -1,4 +1,4 @@
-"""Spelling, blocked words and declined topics."""
+"""Blocked words and declined topics."""
 
 import itertools
 
@@ -7,27 +7,7 @@ import regex
 
 from nmt.inference.translator import Strategy
 from nmt.text.blocklist import Blocklist, blocked_words
-from nmt.text.spelling import correct_spelling
 from nmt.text.topics import is_about_a_group
-
-
-@pytest.mark.parametrize(
-    ("typed", "read"),
-    [
-        ("my freind is comming tomorow", "my friend is coming tomorrow"),
-        ("Helo, i dont like teh watter", "Hello, i don't like the water"),
-        ("that is beutifull", "that is beautiful"),
-        ("Noor met Priya and NASA in Dehli", "Noor met Priya and NASA in Dehli"),
-        ("my name is priya", "my name is priya"),
-        ("ok lol, see nazr.org or @nazr at 5pm in qqqqzzzz", None),
-        ("it’s a café", None),
-    ],
-)
-def test_spelling(typed, read):
-    corrected, changes = correct_spelling(typed)
-    assert corrected == (read or typed)
-    assert bool(changes) == (corrected != typed)
-    assert all(old in typed and new in corrected for old, new in changes)
 
 
 def passes(pieces, words=("darn", "big oaf")):

@@ -1,14 +1,32 @@
-"""English spelling correction that leaves names alone."""
+"""English spelling correction that leaves names and British spellings alone.
 
+No list holds every name. So an unknown word is changed only if a likely slip turns a common word
+into it, and the shorter it is, the commoner that word must be.
+"""
+
+import math
 from functools import cache, lru_cache
+from itertools import pairwise, permutations
 from typing import NamedTuple
 
 import regex
 from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Levenshtein
 from spellchecker import SpellChecker
 
+from nmt.text.british import is_british
+from nmt.text.names import is_name
+
 MAX_DISTANCE = 2
+# A correction's score is the power of ten of its count in the dictionary, less its slips' costs.
+LIKELY_SLIP, LOST_LETTER, USUAL_SLIP, ODD_SLIP = 0.5, 1.0, 1.5, 2.5
+RAREST = 100  # no word with a lower count is ever a correction
+# Letters that sound alike, or are neighbours on a keyboard.
+_ALIKE = "aeiouy ck cs sz"
+_ROWS = "qwertyuiop", "asdfghjkl", "zxcvbnm"
+_CONFUSED = {pair for letters in _ALIKE.split() for pair in permutations(letters, 2)} | {
+    pair for row in _ROWS for pair in (*pairwise(row), *pairwise(row[::-1]))
+}
 
 # A word that is not part of an address, a handle, a code or a word in another alphabet.
 _WORD = regex.compile(r"(?<![\w'’@#/]|\w\.)[A-Za-z]+(?:['’][A-Za-z]+)*(?![\w@/]|[.:'’][\w/])")
@@ -25,7 +43,7 @@ class Correction(NamedTuple):
 
 
 def correct_spelling(text: str) -> tuple[str, list[Correction]]:
-    """`text` with each unknown word replaced by the commonest of the nearest words."""
+    """`text` with each likely typing mistake corrected."""
     changes: list[Correction] = []
 
     def replace(match: regex.Match[str]) -> str:
@@ -50,31 +68,62 @@ def correct_spelling(text: str) -> tuple[str, list[Correction]]:
 
 @lru_cache(maxsize=1 << 16)
 def nearest_word(word: str) -> str:
-    """The correction of one lower-case word; the word itself if it is known or nothing is near."""
+    """The correction of one lower-case word; the word itself if it may well be meant."""
     counts, by_length = _dictionary()
-    if len(word) < 3 or word in counts or word in _CHAT_WORDS:
+    stem = word.removesuffix("'s")
+    if len(word) < 3 or word in _CHAT_WORDS or stem in counts or word in counts:
         return word
-    for distance in range(1, MAX_DISTANCE + 1):
-        near = [
-            found[0]
-            for length in range(len(word) - distance, len(word) + distance + 1)
-            for found in process.extract(
-                word,
-                by_length.get(length, []),
-                scorer=OSA.distance,
-                score_cutoff=distance,
-                limit=None,
-            )
-        ]
-        if near:
-            return max(near, key=lambda other: (_slip(word, other), counts[other]))
-    return word
+    if is_name(stem) or is_british(stem, counts):
+        return word
+    near = [
+        found[0]
+        for length in range(len(word) - MAX_DISTANCE, len(word) + MAX_DISTANCE + 1)
+        for found in process.extract(
+            word,
+            by_length.get(length, []),
+            scorer=OSA.distance,
+            score_cutoff=MAX_DISTANCE,
+            limit=None,
+        )
+    ]
+    best, to_beat = word, _score_needed(len(word))
+    for other in sorted(near, key=counts.__getitem__, reverse=True):
+        if (commonness := math.log10(counts[other])) <= to_beat:
+            break
+        if (score := commonness - _cost(other, word)) > to_beat:
+            best, to_beat = other, score
+    return best
 
 
-def _slip(word: str, other: str) -> bool:
-    """Whether two words differ only by an apostrophe or a doubled letter, as "helo" and "hello"."""
-    first, second = (regex.sub(r"'|(.)(?=\1)", "", w) for w in (word, other))
-    return first == second and _dictionary()[0][other] >= 10_000
+def _score_needed(letters: int) -> float:
+    """Many short names are one slip from a word, and hardly any long ones."""
+    return max(7 - 0.7 * letters, 0)
+
+
+def _cost(meant: str, typed: str) -> float:
+    """How unlikely the slips are that turn `meant` into `typed`."""
+    distance = OSA.distance(meant, typed)
+    if distance == 1 and sorted(meant) == sorted(typed):  # two letters are swapped
+        return LIKELY_SLIP
+    meant, typed = _without_doubles(meant), _without_doubles(typed)
+    if meant == typed:
+        return LIKELY_SLIP * distance
+    cost = 0.0
+    for kind, at, to in Levenshtein.editops(meant, typed).as_list():
+        if kind == "delete":
+            cost += LOST_LETTER
+        elif kind == "replace":
+            cost += USUAL_SLIP if (meant[at], typed[to]) in _CONFUSED else ODD_SLIP
+        else:
+            cost += USUAL_SLIP if typed[to] == "e" else ODD_SLIP
+    # People seldom miss the first letter, and few English words end as Priya and Ravi do.
+    cost += USUAL_SLIP * (meant[0] != typed[0])
+    return cost + USUAL_SLIP * (typed[-1] in "aiou" and meant[-1] != typed[-1])
+
+
+def _without_doubles(word: str) -> str:
+    """So that "helo" and "hello" are alike, and "dont" and "don't"."""
+    return regex.sub(r"'|(.)(?=\1)", "", word)
 
 
 @cache
@@ -82,5 +131,6 @@ def _dictionary() -> tuple[dict[str, int], dict[int, list[str]]]:
     counts: dict[str, int] = dict(SpellChecker().word_frequency.items())
     by_length: dict[int, list[str]] = {}
     for word in counts:
-        by_length.setdefault(len(word), []).append(word)
+        if counts[word] >= RAREST:
+            by_length.setdefault(len(word), []).append(word)
     return counts, by_length
