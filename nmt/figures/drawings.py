@@ -26,7 +26,7 @@ def piece(text: str, language: str = "und") -> Markup:
 
 
 def percent(share: float) -> str:
-    return "<1%" if share < 0.005 else f"{share:.0%}"
+    return "<1%" if share <= 0.005 else f"{share:.0%}"
 
 
 def bar(share: float, text: str = "") -> Markup:

@@ -5,36 +5,39 @@ from markupsafe import Markup
 from nmt.figures.drawings import button, percent, piece
 from nmt.results.insights import BeamTree
 
-WIDE, TALL, BOX = 8.2, 2.0, 7.2  # in ems
+TALL = 2  # a row's height in ems; the gap between two steps is 1
 
 
 def tree_drawing(tree: BeamTree, chosen: int) -> Markup:
+    """A grid, so that the browser makes each step's column as wide as its longest token."""
     branches, rows = tree.branches, _rows(tree)
     path: set[int] = set()
     last: int | None = max(i for i, branch in enumerate(branches) if branch.hypothesis == chosen)
     while last is not None:
         path.add(last)
         last = branches[last].parent
-    language, lines, boxes = tree.hypotheses[0].model.languages[1], [], []
+    language, boxes = tree.hypotheses[0].model.languages[1], []
+    lines: dict[int, list[tuple[bool, Markup]]] = {}  # those in the gap before each step
     for index, branch in enumerate(branches):
-        x, y = 1 + branch.step * WIDE, (rows[branch.hypothesis] + 0.5) * TALL
+        row, taken = rows[branch.hypothesis], index in path
         before = 0 if branch.parent is None else rows[branches[branch.parent].hypothesis]
-        start, bend = (before + 0.5) * TALL, x - (WIDE - BOX) / 2
-        line = '<path d="M{:.2f} {:.2f}H{:.2f}V{:.2f}H{:.2f}" class="{}"/>'
-        kind = "nz-taken" if index in path else ""
-        lines.append((index in path, Markup(line).format(x - WIDE + BOX, start, bend, y, x, kind)))
+        line = Markup('<path d="M0 {}H0.5V{}H1" class="{}"/>').format(
+            (before + 0.5) * TALL, (row + 0.5) * TALL, "nz-taken" * taken
+        )
+        lines.setdefault(branch.step, []).append((taken, line))
         content = piece(branch.text, language) + Markup("<small>{}</small>").format(
             percent(branch.probability)
         )
-        place = f"left: {x:.2f}em; top: {y:.2f}em; width: {BOX}em"
-        boxes.append(button(branch.hypothesis, index in path, content, place))
-    width, height = 1 + (branches[-1].step + 1) * WIDE, (max(rows.values()) + 1) * TALL
-    frame = (
-        '<div class="nz-tree"><div style="width: {0:.1f}em; height: {1:.1f}em">'
-        '<svg viewBox="0 0 {0:.1f} {1:.1f}" aria-hidden="true">{2}</svg>{3}</div></div>'
+        place = f"grid-area: {row + 1} / {2 * branch.step + 2}"
+        boxes.append(button(branch.hypothesis, taken, content, place))
+    count = max(rows.values()) + 1
+    gap = '<svg viewBox="0 0 1 {}" style="grid-column: {}" aria-hidden="true">{}</svg>'
+    gaps = (
+        Markup(gap).format(count * TALL, 2 * step + 1, Markup().join(s for _, s in sorted(drawn)))
+        for step, drawn in lines.items()
     )
-    drawn = Markup().join(line for _, line in sorted(lines))
-    return Markup(frame).format(width, height, drawn, Markup().join(boxes))
+    frame = '<div class="nz-tree" style="grid-template-rows: repeat({}, {}em)">{}</div>'
+    return Markup(frame).format(count, TALL, Markup().join([*gaps, *boxes]))
 
 
 def _rows(tree: BeamTree) -> dict[int, int]:

@@ -1,12 +1,14 @@
 """Compare's table of the models, and their quality against sentence length."""
 
 from collections.abc import Sequence
+from statistics import fmean
 
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
 from nmt.figures.charts import quality_by_length
+from nmt.figures.drawings import percent
 from nmt.figures.slides import Slide
 from nmt.results.comparison import entropy
 from nmt.results.listing import Listing
@@ -32,7 +34,7 @@ def measures(scene: Scene, groups: list[list[Translation]], slides: list[Slide])
     rows = {
         "Weights": [f"{model.weights / 1e6:.1f} million" for model in models],
         "Time": [f"{1000 * sum(r.seconds for r in results):.0f} ms" for results in columns],
-        "Confidence": [f"{np.mean([r.confidence for r in results]):.0%}" for results in columns],
+        "Confidence": [percent(fmean(r.confidence for r in results)) for results in columns],
         "Attention entropy": list(map(spread, columns)),
     }
     if scene.reference:

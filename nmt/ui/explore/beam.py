@@ -1,5 +1,6 @@
 """The beam search as a tree."""
 
+from nmt.figures.drawings import percent
 from nmt.figures.slides import compose
 from nmt.figures.tree import tree_drawing
 from nmt.results.translation import Translation
@@ -25,5 +26,6 @@ def draw(scene: Scene, result: Translation) -> None:
     browser.drawing(tree_drawing(tree, chosen), "tree", pick)
     hypothesis = tree.hypotheses[chosen]
     fate = "The winner" if not chosen else "Ended, but lost" if hypothesis.finished else "Dropped"
-    say(f"{fate}, with a mean probability of {hypothesis.confidence:.0%} a token.", "message")
+    chance = percent(hypothesis.confidence).replace("<", "under ")
+    say(f"{fate}, with a mean probability of {chance} for each token.", "message")
     browser.figure(compose(scene, [hypothesis])[0], "hypothesis", reserved=22)
