@@ -86,6 +86,13 @@ def test_each_panel(server, visit, tmp_path):
     panel.get_by_placeholder("any word").fill("Yesterday")
     click(page, "Go on")
     expect(panel.locator(".nz-target")).to_have_text(re.compile("^Yesterday.+"))
+    choose(page, "In place of", "2. ")
+    panel.get_by_placeholder("any word").fill("uncle")
+    click(page, "Go on")
+    page.wait_for_url(re.compile("pick=1%3Duncle"))
+    page.reload()
+    expect(panel.get_by_placeholder("any word")).to_have_value("uncle")
+    expect(panel.get_by_role("combobox", name="In place of")).to_have_value(re.compile(r"^2\. "))
 
     choose(page, "Explore", "Edit the attention")
     expect(panel.locator(".nz-differs").first).to_be_visible()
@@ -101,9 +108,11 @@ def test_each_panel(server, visit, tmp_path):
     choose(page, "Explore", "The beam search")
     expect(panel.get_by_text("The winner, with")).to_be_visible()
     expect(panel.locator(".nz-tree")).to_be_visible()
+    cut = "all => all.filter(box => box.scrollWidth > box.clientWidth).length"
+    assert panel.locator(".nz-tree button").evaluate_all(cut) == 0
     last = max(panel.locator("[data-pick]").evaluate_all("all => all.map(n => +n.dataset.pick)"))
     panel.locator(f'[data-pick="{last}"]').last.press("Enter")
-    expect(panel.get_by_text("Dropped, with")).to_be_visible()
+    expect(panel.get_by_text("Dropped, with")).to_have_text(re.compile("of (under 1|[1-9].?)% "))
 
     choose(page, "Explore", "Is attention the explanation?")
     expect(panel.get_by_text("Working out word")).to_be_visible()

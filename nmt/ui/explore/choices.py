@@ -1,5 +1,7 @@
 """Each word's confidence and runners-up, and going on from another word."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from nmt.errors import NazarError
@@ -21,30 +23,21 @@ def draw(scene: Scene, result: Translation) -> None:
 
     def checked(values: list[str]) -> str:
         try:
-            _parsed(address.text(values), result, axis)
+            _parsed(linked := address.line(values), result, axis)
         except (IndexError, NazarError) as error:
             raise ValueError from error
-        return values[-1]
+        return linked
 
     picked, pick = remembered("choice", checked, *identity(result), unit)
     left, right = st.columns([4, 5])
     with left:
         browser.drawing(choices(result, axis, picked), "choices", pick)
     with right:
-        with (
-            st.form("own word", border=False),
-            st.container(horizontal=True, vertical_alignment="bottom"),
-        ):
-            labels = [f"{number}. {label}" for number, label in enumerate(axis.labels, 1)]
-            word = labels.index(st.selectbox("In place of", labels))
-            typed = st.text_input("Write", key="own-word", placeholder="any word")
-            if st.form_submit_button("Go on") and typed.strip():
-                pick(f"{word}={typed}")
-                st.rerun()
+        word, choice = (0, "") if picked is None else _parsed(picked, result, axis)
+        _own_word(axis, word, choice if isinstance(choice, str) else "", pick)
         if picked is None:
             say("The new output will appear here.", "prompt")
             return
-        word, choice = _parsed(picked, result, axis)
         other = ask(
             result.model,
             "go_on",
@@ -57,10 +50,24 @@ def draw(scene: Scene, result: Translation) -> None:
         browser.figure(compose(scene, [other])[0], "other", reserved=16)
 
 
+def _own_word(axis: Axis, word: int, written: str, pick: Callable[[str], None]) -> None:
+    """The form, which opens on the pick that is shown."""
+    with (
+        st.form("own word", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom", key="own-word"),
+    ):
+        labels = [f"{number}. {label}" for number, label in enumerate(axis.labels, 1)]
+        word = labels.index(st.selectbox("In place of", labels, word))
+        typed = st.text_input("Write", written, placeholder="any word")
+        if st.form_submit_button("Go on") and typed.strip():
+            pick(f"{word}={typed}")
+            st.rerun()
+
+
 def _parsed(picked: str, result: Translation, axis: Axis) -> tuple[int, str | RunnerUp]:
     """A pick is WORD=TEXT for something typed, or WORD:RANK for a runner-up."""
-    word, typed, text = picked.partition("=")
-    if typed:
-        return int(word), text
-    index, rank = map(int, picked.split(":"))
-    return index, result.runners_up[axis.tokens_of(index)[0]][rank]
+    place, typed, text = picked.partition("=")
+    number, _, rank = place.partition(":")
+    if (word := int(number)) not in range(len(axis.labels)):
+        raise IndexError(word)
+    return word, text if typed else result.runners_up[axis.tokens_of(word)[0]][int(rank)]

@@ -1,5 +1,6 @@
 """Moving an output word's attention, and decoding again."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import streamlit as st
@@ -7,6 +8,7 @@ import streamlit as st
 from nmt.errors import NazarError
 from nmt.figures.slides import compose
 from nmt.results.translation import Translation
+from nmt.results.view import WordView
 from nmt.store.talk import Scene
 from nmt.ui import address, browser
 from nmt.ui.asking import ask
@@ -22,10 +24,7 @@ def draw(scene: Scene, result: Translation) -> None:
     if not view.weights.size:
         raise NazarError("The model wrote nothing, so there is nothing to edit.")
 
-    # It opens on a word that is sure where it looks, and the source word that it looks at least.
-    surest = int(view.weights.max(1).argmax())
-    lettered = [any(map(str.isalnum, word)) for word in view.source]
-    least = int((view.weights[surest] - lettered).argmin())
+    surest, least = opening(view)
     with st.container(horizontal=True):
         word = numbered("While it writes", "word", view.target, surest)
         look_at = numbered("make it look at", "at", view.source, least)
@@ -40,3 +39,17 @@ def draw(scene: Scene, result: Translation) -> None:
     titles = "Greedy search, left alone", "With the edit in every cross-attention head"
     panels = [replace(p, title=title) for p, title in zip(slide.panels, titles, strict=True)]
     browser.figure(replace(slide, panels=panels), "edited", reserved=16)
+
+
+def opening(view: WordView) -> tuple[int, int]:
+    """The word that is surest where it looks, and the source word that it looks at least.
+
+    Punctuation is chosen only where there is nothing else.
+    """
+
+    def words(labels: Sequence[str]) -> Sequence[int]:
+        places = range(len(labels))
+        return [place for place in places if any(map(str.isalnum, labels[place]))] or places
+
+    surest = max(words(view.target), key=lambda row: view.weights[row].max())
+    return surest, min(words(view.source), key=lambda column: view.weights[surest, column])
