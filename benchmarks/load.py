@@ -49,7 +49,7 @@ class Client:
             "script_finished"
         ):
             element = reply.delta.new_element
-            self.box = self.box or element.text_input.id
+            self.box = self.box or element.text_area.id
             assert "nz-error" not in element.html.body.partition(">")[0], element.html.body
             if slide := json.loads(element.bidi_component.json or "[{}]")[-1].get("slide"):
                 sources.append("".join(text for text, _ in slide["panels"][0]["source"]["runs"]))

@@ -19,10 +19,10 @@ from nmt.processes.jobs import launch
 from nmt.store.catalogue import models_for
 from nmt.store.presets import PRESETS
 from nmt.ui.explore.menu import PANELS
-from nmt.ui.typing_box import PAUSE
+from nmt.ui.typing_box import PAUSE_MILLISECONDS
 
 DRAWN, STARTS, SENTENCES = ".nz-figure[data-drawn]", 5, 40
-BOX = '[class*="st-key-text_"] input'
+BOX = '[class*="st-key-text_"] :is(input, textarea)'
 # From the input event to the frame after the one in which `selector` holds the text.
 _WATCH = """([selector, text]) => {
   window.repainted = new Promise((done, fail) => addEventListener("input", ({ timeStamp }) => {
@@ -55,7 +55,8 @@ def run(setting: Setting) -> None:
 
 @contextmanager
 def _app(setting: Setting, kind: str) -> Iterator[str]:
-    os.environ.update(KIND=kind, PAUSE=PAUSE, HANDED=str(setting.handed), PYTHONPATH=str(ROOT))
+    pause = f"{PAUSE_MILLISECONDS}ms"
+    os.environ.update(KIND=kind, PAUSE=pause, HANDED=str(setting.handed), PYTHONPATH=str(ROOT))
     page = ROOT / "benchmarks" / "peers" / "plain_page.py"
     quiet = [
         "--browser.gatherUsageStats=false",

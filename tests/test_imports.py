@@ -64,10 +64,7 @@ def test_imports_point_one_way():
     [
         ("import nmt, nmt.cli", ["keras", "tensorflow", "streamlit", "plotly", "numpy"]),
         ("import app, nmt.ui.translate, nmt.ui.chat; nmt.heatmap", ["keras", "tensorflow"]),
-        (
-            "import streamlit as st, nmt.ui.typing_box as box; st.text_input('a', live=box.PAUSE)",
-            ["pandas"],
-        ),
+        ("import streamlit as st, nmt.ui.typing_box; st.text_area('a')", ["pandas"]),
         (
             "from nmt.cli import main; main(['translate', 'ar-en/bahdanau', 'نعم'])",
             ["keras", "tensorflow", "pyarrow", "torch"],

@@ -1,8 +1,10 @@
 // What the app's pages mount, by name, through nmt.ui.browser.
+import { writeAddress } from "./address.js";
 import { element, fontsLoaded } from "./elements.js";
 import { Figure } from "./figure.js";
 import { shortcut } from "./keys.js";
 import { Stage } from "./stage.js";
+import { keepBoxesLive } from "./typing.js";
 
 function styles(name) {
   return new Promise((onload) => {
@@ -48,11 +50,11 @@ let turns = 0;
 // Once a page: keeps the address up to date, and presenter mode. Without slides the page itself is
 // presented, and a clicker turns its pages.
 export async function frame({ data, parentElement, setStateValue, setTriggerValue }) {
-  // Streamlit's own call would add an entry to the history for every keystroke.
-  history.replaceState(history.state, "", location.pathname + data.query);
+  writeAddress(data.query, data.choices);
   await ready;
+  keepBoxesLive(data.pause);
   // Streamlit's own widgets take no language.
-  for (const node of document.querySelectorAll('[class*="st-key-text_"] input, .st-key-example p')) {
+  for (const node of document.querySelectorAll('[class*="st-key-text_"] textarea, .st-key-example p')) {
     const text = node.value ?? node.textContent;
     node.lang = /\p{Script=Arabic}/u.test(text) ? "ar" : /\p{Script=Devanagari}/u.test(text) ? "hi" : "en";
   }
@@ -76,6 +78,21 @@ function onKey(event) {
   event.stopPropagation();
 }
 addEventListener("keydown", onKey, { capture: true });
+
+// An example is one of Streamlit's pills, so the second half of a double click would take it back.
+addEventListener("click", (event) => event.detail > 1 && event.target.closest(".st-key-example") && event.stopPropagation(), { capture: true });
+
+// Keeps `value` in this tab, which no other visitor and no link can read. What an earlier session
+// left there goes back to Python first, and is not written over until Python has restored it.
+export function remember({ data, setStateValue }) {
+  try {
+    const [owner, value] = JSON.parse(sessionStorage.getItem(data.place)) ?? [data.owner];
+    if (owner !== data.owner && !data.restored) setStateValue("found", [data.owner, String(value)]);
+    else sessionStorage.setItem(data.place, JSON.stringify([data.owner, data.value]));
+  } catch {
+    // The storage is full or switched off. The page works, and a reload keeps only the address.
+  }
+}
 
 // Brings a panel into view when it has been opened. `to` is the key of its container.
 export async function scroll({ data, parentElement }) {

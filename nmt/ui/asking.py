@@ -14,7 +14,7 @@ from nmt.figures.slides import Call
 from nmt.processes.worker import Request
 from nmt.results.listing import HUB, Listing
 from nmt.results.translation import Translation
-from nmt.text.topics import DECLINED, is_about_a_group
+from nmt.ui.guard import check_for
 from nmt.ui.server import GRADIENT_WORKER, HUB_WORKER, WORKER, later
 
 KEPT_ANSWERS = 16
@@ -29,6 +29,9 @@ def ask(model: Listing, call: str, **arguments: Any) -> Any:
     kept = next((each for each in answers if each[0] == request), None)
     if kept:
         answers.remove(kept)
+    else:
+        given = (arguments.get(name) for name in ("text", "source", "choice"))
+        check_for(model, *(each for each in given if isinstance(each, str)))
     answers.append(kept or (request, send(request)))
     return answers[-1][1]
 
@@ -59,18 +62,11 @@ def send(request: Request) -> Any:
         st.stop()
 
 
-def declines(model: Listing, text: str) -> bool:
-    return model.task == "chat" and is_about_a_group(model.normaliser(text))
-
-
 def by_name(models: Mapping[str, Listing]) -> Call:
     def call(name: str, method: str, **arguments: Any) -> Any:
         if name not in models:
             advice = " Add it again under a page's Settings." * name.startswith(HUB)
             raise NazarError(f"The model '{name}' is not here.{advice}")
-        model, text = models[name], arguments.get("text") or arguments.get("source", "")
-        if declines(model, text):
-            raise NazarError(DECLINED)
-        return ask(model, method, **arguments)
+        return ask(models[name], method, **arguments)
 
     return call

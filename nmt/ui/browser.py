@@ -28,7 +28,13 @@ def mount(
 
     component = st.components.v2.component("nazar", js=_LOADER, isolate_styles=False)
     # A list, because Streamlit would import pandas to look for tables in a dict.
-    component(data=[part, data], key=key, on_pick_change=picked, on_count_change=lambda: None)
+    component(
+        data=[part, data],
+        key=key,
+        on_pick_change=picked,
+        on_count_change=lambda: None,
+        on_found_change=lambda: None,
+    )
 
 
 def figure(slide: Slide, key: str, reserved: float = 14.5) -> None:

@@ -11,6 +11,7 @@ import streamlit as st
 from nmt.errors import NazarError
 from nmt.paths import app_path
 from nmt.text.scripts import direction
+from nmt.ui.guard import FixedReply
 
 
 def draw() -> None:
@@ -26,7 +27,19 @@ def say(text: str, style: str, language: str | None = None) -> None:
     attributes = f'class="nz-{style}" dir="{direction(text)}"'
     attributes += f' lang="{html.escape(language)}"' if language else ""
     attributes += ' role="alert"' if style == "error" else ""
-    st.html(f"<p {attributes}>{html.escape(text)}</p>")
+    attributes += ' role="status"' if style == "help" else ""
+    content = html.escape(text)
+    if len(lines := text.splitlines(keepends=True)) > 1:  # each in its own direction
+        content = "".join(f'<span dir="{direction(s)}">{html.escape(s)}</span>' for s in lines)
+    st.html(f"<p {attributes}>{content}</p>")
+
+
+def explain(error: NazarError) -> None:
+    """A fixed reply is nobody's mistake, so it does not look like one."""
+    if isinstance(error, FixedReply):
+        say(str(error), "help" if error.offers_help else "hint")
+    else:
+        say(str(error), "error")
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -66,7 +79,7 @@ def explained() -> Iterator[None]:
     try:
         yield
     except NazarError as error:
-        say(str(error), "error")
+        explain(error)
 
 
 def on_error(error: Exception) -> bool:

@@ -17,6 +17,7 @@ from nmt.ui.asking import by_name
 from nmt.ui.chrome import say
 from nmt.ui.controls import choose_labels, offer_hub_model
 from nmt.ui.explore.attribution import compare_attributions
+from nmt.ui.guard import check_scene
 from nmt.ui.measures import length_curve, measures
 from nmt.ui.sharing import share
 from nmt.ui.tasks import TASKS, Task, trained_tasks
@@ -29,7 +30,7 @@ OWN, TYPED = "own", "typed"
 def compare_page() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         task, models, scene = _choose_models()
-    with st.container(horizontal=True, vertical_alignment="center", key="asking"):
+    with st.container(horizontal=True, key="asking"):
         scene = replace(scene, text=text_box(task))
         if len(scene.models) == 1:
             other = [*task.examples.look, ""][1]
@@ -47,6 +48,7 @@ def compare_page() -> None:
         if not (scene.models and task.first.normaliser(scene.text)):
             say("Choose the models and type a sentence to compare them.", "prompt")
             return
+        check_scene(scene, models)
         check_text(scene.reference)
         for text in (scene.text, scene.second) * (task.first.task == "translation"):
             check_text(text)
@@ -73,7 +75,7 @@ def _choose_models() -> tuple[Task, dict[str, Listing], Scene]:
         format_func=lambda n: tasks[n].title,
         label_visibility="collapsed",
         width=210,
-        **address.seed("task", "task", address.one_of(tasks)),
+        **address.seed("task", "task", address.one_of(tasks), TASKS[0].name),
     )
     task, key = tasks[name], f"models {name}"
     models = dict(task.models)
@@ -84,10 +86,14 @@ def _choose_models() -> tuple[Task, dict[str, Listing], Scene]:
         kinds.setdefault((model.family, model.attends), model.name)
     first = list(kinds.values()) if task in TASKS else list(models)[:2]
     models |= task.with_added().models
+
+    def select(added: str) -> None:
+        st.session_state[key] = [*st.session_state.get(key, first)[: MAX_MODELS - 1], added]
+
     picker, settings = st.container(key="picker"), st.popover("Settings")
     with settings:
         options = st.container()
-        offer_hub_model(task, key)
+        offer_hub_model(task, select)
     names = picker.multiselect(
         "Models",
         models,
@@ -116,7 +122,7 @@ def _choose_output(task: Task, scene: Scene, models: Mapping[str, Listing]) -> S
         format_func=ways.__getitem__,
         label_visibility="collapsed",
         width=290,
-        **address.seed("output", "output", address.one_of(ways)),
+        **address.seed("output", "output", address.one_of(ways), OWN),
     )
     address.keep(output=way != OWN and way)
     if way == OWN:
@@ -130,7 +136,7 @@ def _choose_output(task: Task, scene: Scene, models: Mapping[str, Listing]) -> S
     if pairs and (scene.follow or scene.forced):
         pair = next(iter(pairs))
         if len(pairs) > 1:
-            seeded = address.seed("difference", "difference", address.one_of(pairs))
+            seeded = address.seed("difference", "difference", address.one_of(pairs), pair)
             pair = st.selectbox(
                 "Difference", pairs, label_visibility="collapsed", width=330, **seeded
             )
@@ -138,7 +144,7 @@ def _choose_output(task: Task, scene: Scene, models: Mapping[str, Listing]) -> S
         scene = replace(scene, difference=pairs[pair])
     if any(models[name].guided_heads for name in scene.models):
         unguided = st.toggle(
-            "Unguided heads", **address.seed("unguided", "unguided heads", address.flag)
+            "Unguided heads", **address.seed("unguided", "unguided heads", address.flag, False)
         )
         address.keep(unguided=unguided)
         scene = replace(scene, unguided=unguided)

@@ -1,5 +1,6 @@
 """The choice of model and of view, shared by the pages."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import streamlit as st
@@ -9,7 +10,7 @@ from nmt.limits import MAX_BEAM
 from nmt.processes.worker import Request
 from nmt.results.listing import HUB, Head, Listing
 from nmt.store.talk import Scene
-from nmt.ui import address
+from nmt.ui import address, popover_state
 from nmt.ui.asking import send
 from nmt.ui.chrome import explained, say, unmarked
 from nmt.ui.tasks import Task, added_models
@@ -19,17 +20,22 @@ SCORE_NAMES = {"bleu": "BLEU", "chrf": "chrF", "aer": "alignment error rate"}
 UNITS = ("words", "pieces")
 
 
-def choose(task: Task) -> Scene:
-    """One model and a view of it. The scene has no text yet."""
-    seeded = address.seed("model", f"model {task.name}", address.one_of(task.models))
+def choose_model(task: Task) -> Listing:
+    parse = address.one_of(task.models)
+    seeded = popover_state.seed("model", f"model {task.name}", parse, task.first.name)
     model = task.models[st.selectbox("Model", task.models, **seeded)]
+    address.keep(model=model.name)
+    return model
+
+
+def choose_view(task: Task, model: Listing) -> Scene:
+    """The scene has no text yet."""
     layer, head = (
         _number(label, model.name, count, default)
         for label, count, default in zip(
             ("Layer", "Head"), model.attention_shape, model.default_head, strict=True
         )
     )
-    address.keep(model=model.name)
     return replace(choose_labels(task, (model.name,)), layer=layer, head=head)
 
 
@@ -41,12 +47,12 @@ def choose_labels(task: Task, models: tuple[str, ...]) -> Scene:
         required=True,
         format_func=str.title,
         help="Pieces are the tokens that the model reads and writes.",
-        **address.seed("labels", f"unit {task.name}", address.one_of(UNITS), usual),
+        **popover_state.seed("labels", f"unit {task.name}", address.one_of(UNITS), usual),
     )
     end = st.toggle(
         "Show the end marker",
         help="Every sentence ends with this token. Heads often rest on it when no word matters.",
-        **address.seed("end", "end", address.flag),
+        **popover_state.seed("end", "end", address.flag, False),
     )
     address.keep(labels=unit != usual and unit, end=end)
     return Scene(models, "", unit="pieces" if unit == "pieces" else "words", end=end)
@@ -58,7 +64,7 @@ def choose_beam(model: Listing) -> int:
         1,
         MAX_BEAM,
         help="How many translations the search keeps alive. 1 is greedy search.",
-        **address.seed("beam", f"beam {model.name}", address.number(1, MAX_BEAM), model.beam),
+        **popover_state.seed("beam", f"beam {model.name}", address.number(1, MAX_BEAM), model.beam),
     )
     address.keep(beam=beam != model.beam and beam)
     return beam
@@ -66,7 +72,8 @@ def choose_beam(model: Listing) -> int:
 
 def select_head(model: Listing, head: Head) -> None:
     """A callback that sets the page's controls."""
-    st.session_state.update({f"Layer {model.name}": head[0], f"Head {model.name}": head[1]})
+    popover_state.put(f"Layer {model.name}", head[0])
+    popover_state.put(f"Head {model.name}", head[1])
 
 
 def offer_unguided(model: Listing, scene: Scene) -> None:
@@ -76,13 +83,16 @@ def offer_unguided(model: Listing, scene: Scene) -> None:
         st.button("Show an unguided head", key="unguided", on_click=select_head, args=arguments)
 
 
-def offer_hub_model(task: Task, key: str) -> None:
-    """A form that adds a Hugging Face model, and then chooses it in the widget `key`."""
+def select_model(task: Task, name: str) -> None:
+    popover_state.put(f"model {task.name}", name)
+
+
+def offer_hub_model(task: Task, select: Callable[[str], object]) -> None:
+    """A form that adds a Hugging Face model. The next run calls `select` with its name."""
     if not is_local() or task.first.task == "chat":
         return
     if name := st.session_state.pop("just added", None):
-        now = st.session_state.get(key)
-        st.session_state[key] = [*now[:3], name] if isinstance(now, list) else name
+        select(name)
     with st.expander("Add a Hugging Face model"), st.form("hub", border=False):
         typed = st.text_input(
             "Its name or folder",
@@ -114,7 +124,7 @@ def _number(label: str, model: str, count: int, default: int) -> int:
     if count < 2:
         return 0
     parse = address.number(0, count - 1, first=1)
-    seeded = address.seed(label.lower(), f"{label} {model}", parse, default)
+    seeded = popover_state.seed(label.lower(), f"{label} {model}", parse, default)
     picked = st.segmented_control(
         label, range(count), required=True, format_func=lambda n: str(n + 1), **seeded
     )

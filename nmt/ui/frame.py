@@ -11,6 +11,7 @@ from nmt.paths import app_path
 from nmt.store.talk import Scene
 from nmt.ui import address, browser, prepared
 from nmt.ui.chrome import explained, say
+from nmt.ui.typing_box import PAUSE_MILLISECONDS
 
 
 def presenting() -> bool:
@@ -42,8 +43,8 @@ def turns() -> int:
 @contextmanager
 def around(page: str) -> Iterator[None]:
     address.begin(page)
-    if (asked := address.take("present", address.flag)) is not None:
-        present(asked)
+    if address.decides("present"):
+        present(bool(address.take("present", address.flag)))
     st.session_state.update(offered=None, paged=False)
     hidden = st.container(key="frame")
     with hidden:
@@ -55,7 +56,7 @@ def around(page: str) -> Iterator[None]:
     with explained():
         yield
     address.keep(present=presenting())
-    query, note = address.finish()
+    query, choices, note = address.finish()
     slides: list[Slide] = []
     start = 0
     with notes:
@@ -70,6 +71,8 @@ def around(page: str) -> Iterator[None]:
                 "frame-part",
                 lambda value: present(value == "on"),
                 query=query,
+                choices=choices,
+                pause=PAUSE_MILLISECONDS,
                 presenting=presenting(),
                 slides=list(map(diagram, slides)),
                 start=start,

@@ -13,6 +13,7 @@ from nmt.store.atomic import replacing
 from nmt.store.talk import Scene, read_talk, write_talk
 from nmt.ui import visitor
 from nmt.ui.asking import by_name
+from nmt.ui.guard import check_scene
 from nmt.ui.tasks import all_models
 
 FILE = "talk.json"
@@ -73,17 +74,19 @@ def alike(first: Scene, second: Scene) -> bool:
     return replace(first, caption="") == replace(second, caption="")
 
 
-def with_slides() -> list[tuple[Scene, list[Slide] | str]]:
+def with_slides() -> list[tuple[Scene, list[Slide] | NazarError]]:
     """Each view with its slides, or with the reason why it has none."""
     models, before = all_models(), st.session_state.get("slides", {})
     made: dict[object, list[Slide]] = {}
-    found: list[tuple[Scene, list[Slide] | str]] = []
+    found: list[tuple[Scene, list[Slide] | NazarError]] = []
     for scene in views():
         key = scene, *(models[name].version for name in scene.models if name in models)
         try:
+            if key not in before:
+                check_scene(scene, models)
             made[key] = before.get(key) or slides_of(scene, by_name(models))
             found.append((scene, made[key]))
         except NazarError as error:
-            found.append((scene, str(error)))
+            found.append((scene, error))
     st.session_state["slides"] = made
     return found

@@ -2,12 +2,13 @@
 
 import streamlit as st
 
+from nmt.errors import NazarError
 from nmt.figures.offline import offline_page
 from nmt.figures.slides import Slide
 from nmt.limits import MAX_CHARACTERS
 from nmt.store.talk import MAX_BYTES, Scene, read_talk, write_talk
 from nmt.ui import frame, prepared, visitor
-from nmt.ui.chrome import explained, say
+from nmt.ui.chrome import explain, explained, say
 
 
 def talk_page() -> None:
@@ -50,18 +51,19 @@ def _opener() -> None:
             st.rerun()
 
 
-def _row(scene: Scene, made: list[Slide] | str, index: int, count: int) -> None:
+def _row(scene: Scene, made: list[Slide] | NazarError, index: int, count: int) -> None:
     key = f"caption {index} {hash(scene)}"
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         with st.container(gap=None, width=420):
             say(
                 scene.text,
                 "message",
-                None if isinstance(made, str) else made[0].panels[0].languages[0],
+                made[0].panels[0].languages[0] if isinstance(made, list) else None,
             )
             say(f"{index + 1}. {', '.join(scene.models)}", "note")
-            if isinstance(made, str):
-                say(f"This view is left out. {made}", "error")
+            if isinstance(made, NazarError):
+                say("This view is left out.", "note")
+                explain(made)
         st.text_input(
             f"Caption of view {index + 1}",
             scene.caption,

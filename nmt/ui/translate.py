@@ -8,11 +8,20 @@ from msgspec.structs import replace
 from nmt.figures.slides import compose, results_of
 from nmt.limits import MAX_PICTURES
 from nmt.results.listing import Listing
+from nmt.results.translation import join
 from nmt.store.talk import Scene
 from nmt.ui import address, browser
 from nmt.ui.asking import by_name, prepare_attribution
 from nmt.ui.chrome import explained, say
-from nmt.ui.controls import choose, choose_beam, model_card, offer_hub_model, offer_unguided
+from nmt.ui.controls import (
+    choose_beam,
+    choose_model,
+    choose_view,
+    model_card,
+    offer_hub_model,
+    offer_unguided,
+    select_model,
+)
 from nmt.ui.explore.menu import PANELS, choose_panel, show_panel
 from nmt.ui.language import other_language, point_elsewhere
 from nmt.ui.sharing import share
@@ -22,20 +31,20 @@ from nmt.ui.typing_box import fill_from_chips, gloss_toggle, surprise_button, te
 
 def translation_page(task: Task) -> None:
     task = task.with_added()
-    with st.container(horizontal=True, vertical_alignment="center", key="asking"):
+    with st.container(horizontal=True, key="asking"):
         text = text_box(task)
         surprise_button(task)
         glosses = gloss_toggle(task)
         with st.popover("Settings"):
             settings = st.container()
-            offer_hub_model(task, f"model {task.name}")
+            offer_hub_model(task, lambda name: select_model(task, name))
             with settings:
-                scene = choose(task)
-                model = task.models[scene.models[0]]
+                model = choose_model(task)
+                scene = choose_view(task, model)
                 scene = replace(scene, text=text, glosses=glosses, beam=choose_beam(model))
     fill_from_chips(task)
     if _as_shipped(task, model, scene):
-        scene = replace(scene, caption=task.examples.look.get(text, ""))
+        scene = replace(scene, caption=task.examples.look.get(text.strip(), ""))
 
     with st.container(key="results"):
         language = None if model.family == "hub" else other_language(task, text)
@@ -55,7 +64,8 @@ def _as_shipped(task: Task, model: Listing, scene: Scene) -> bool:
 
 def _insists(task: Task, text: str, language: str) -> bool:
     point_elsewhere(task, text, language)
-    anyway = st.toggle("Translate it here anyway", **address.seed("anyway", "anyway", address.flag))
+    seeded = address.seed("anyway", "anyway", address.flag, False)
+    anyway = st.toggle("Translate it here anyway", **seeded)
     address.keep(anyway=anyway)
     return anyway
 
@@ -63,13 +73,13 @@ def _insists(task: Task, text: str, language: str) -> bool:
 def _show(model: Listing, scene: Scene) -> None:
     (sentences,) = results_of(scene, by_name({model.name: model}))
     if len(sentences) > 1:
-        say(" ".join(sentence.text for sentence in sentences), "paragraph", model.languages[1])
+        say(join(scene.text, sentences).text, "paragraph", model.languages[1])
     slides, first = [slide for sentence in sentences for slide in compose(scene, [sentence])], 0
     if len(sentences) > MAX_PICTURES:
         say(f"{len(sentences)} sentences, {MAX_PICTURES} heatmaps at a time.", "note")
         pages = math.ceil(len(sentences) / MAX_PICTURES)
         page = st.pagination(
-            pages, key=address.seed("page", "page", address.number(1, pages))["key"]
+            pages, key=address.seed("page", "page", address.number(1, pages), 1)["key"]
         )
         address.keep(page=page > 1 and page)
         first = MAX_PICTURES * (page - 1)

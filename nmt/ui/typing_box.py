@@ -4,35 +4,33 @@ import random
 from collections.abc import Callable
 
 import streamlit as st
-from streamlit.elements.widgets import text_widgets
 
 from nmt.text.scripts import direction
 from nmt.ui import address
 from nmt.ui.chrome import unmarked
 from nmt.ui.tasks import Task
 
-PAUSE = "100ms"  # in typing, after which the page runs
-# Streamlit would import pandas just to read that, which takes half a second and 100 MB.
-vars(text_widgets)["time_to_seconds"] = lambda pause: int(pause.removesuffix("ms")) / 1000
+PAUSE_MILLISECONDS = 100  # in typing, after which assets/web/typing.js has the page run
 
 
 def text_box(task: Task, name: str = "text", default: str | None = None, prompt: str = "") -> str:
     """`name` is the box's name in the address. By default it opens on the task's first example."""
     key = task.text_key if name == "text" else f"text_{name}_{task.text_key}"
     default = next(iter(task.examples.look)) if default is None else default
-    text: str = st.text_input(
+    text: str = st.text_area(
         prompt or task.prompt,
-        live=PAUSE,
+        height="content",
         placeholder=prompt or task.prompt,
-        autocomplete="off",
         label_visibility="collapsed",
         **address.seed(name, key, address.text, default),
     )
-    if direction(text) == "rtl":  # also when an Arabic sentence opens with a Latin name
+    # The browser gives a line the direction of its first letter, which is wrong for an Arabic
+    # sentence that opens with a Latin name. It can be overruled only for the whole box.
+    if {direction(line) for line in text.splitlines() if any(map(str.isalpha, line))} == {"rtl"}:
         own = "".join(c if c.isascii() and (c.isalnum() or c in "_-") else "-" for c in key)
         rule = "direction: rtl; unicode-bidi: normal !important"
-        st.html(f"<style>.st-key-{own} input {{ {rule} }}</style>")
-    address.keep(**{name: bool(text or default) and text})
+        st.html(f"<style>.st-key-{own} textarea {{ {rule} }}</style>")
+    address.keep_typed(name, text, default)
     return text
 
 
@@ -58,15 +56,18 @@ def example_chips(examples: list[str], take: Callable[[str], object]) -> None:
 
 
 def fill_from_chips(task: Task) -> None:
-    example_chips(
-        list(task.examples.look), lambda text: st.session_state.update({task.text_key: text})
-    )
+    example_chips(list(task.examples.look), lambda text: _fill(task, text))
+
+
+def _fill(task: Task, text: str) -> None:
+    st.session_state[task.text_key] = text
+    address.count_choice()
 
 
 def surprise_button(task: Task) -> None:
     def draw() -> None:
         others = set(task.examples.more) - {st.session_state.get(task.text_key)}
-        st.session_state[task.text_key] = random.choice(list(others) or task.examples.more)
+        _fill(task, random.choice(list(others) or task.examples.more))
 
     if task.examples.more:
         st.button("Surprise me", on_click=draw, help="Another sentence that it never trained on.")
@@ -78,7 +79,7 @@ def gloss_toggle(task: Task) -> bool:
     glosses = st.toggle(
         "Romanise and gloss",
         help="The examples have glosses, which are model-labelled. Any Hindi is romanised.",
-        **address.seed("glosses", "glosses", address.flag),
+        **address.seed("glosses", "glosses", address.flag, False),
     )
     address.keep(glosses=glosses)
     return glosses

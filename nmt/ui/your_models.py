@@ -15,7 +15,7 @@ def your_models_page() -> None:
         say("A model that you train appears here, as soon as its run has begun.", "prompt")
         st.page_link("pages/train.py", label="Train a model")
         return
-    seeded = address.seed("run", "your run", address.one_of(tasks))
+    seeded = address.seed("run", "your run", address.one_of(tasks), next(iter(tasks)))
     name = st.selectbox("Run", tasks, label_visibility="collapsed", width=360, **seeded)
     address.keep(run=name)
     (chat_page if tasks[name].first.task == "chat" else translation_page)(tasks[name])

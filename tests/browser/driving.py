@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 
 def text_box(page):
-    return page.locator('[class*="st-key-text_"] input').first
+    return page.locator('[class*="st-key-text_"] textarea').first
 
 
 def drawn(page, source=None):

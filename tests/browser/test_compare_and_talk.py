@@ -100,13 +100,14 @@ def test_one_model_on_two_sentences(server, visit):
 def test_the_address_reopens_the_view_and_a_bad_one_says_so(server, visit):
     page = visit(server.url)
     drawn(page)
-    entries = page.evaluate("history.length")
     choose_model(page, "ar-en/transformer")
     with settings(page) as panel:
         panel.get_by_text("Pieces", exact=True).click()
         panel.get_by_text("Show the end marker").click()
     click(page, "Show an unguided head")
     expect(page.get_by_text("layer 3, head 3.")).to_be_visible()
+    page.wait_for_url(re.compile("head=3"))
+    entries = page.evaluate("history.length")
     before = enter(page, "a&b=1 # 100% سيارة").inner_text()
     page.wait_for_url(re.compile("text=a%26b"))
     assert drawn(visit(page.url)).inner_text() == before
@@ -124,8 +125,9 @@ def test_the_address_reopens_the_view_and_a_bad_one_says_so(server, visit):
     )
 
     page = visit(f"{server.url}/chatbot{query(text='Do you like music?', temperature=1.2)}")
-    reply = drawn(page).locator(".nz-target").inner_text()
+    click(page, "Another reply")
     page.wait_for_url(re.compile("seed="))
+    reply = page.locator(".nz-message").last.inner_text()
     expect(drawn(visit(page.url)).locator(".nz-target")).to_have_text(reply)
 
 

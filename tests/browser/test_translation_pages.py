@@ -133,6 +133,62 @@ def test_a_paragraph_gets_a_heatmap_for_each_sentence(server, visit):
     expect(page.locator(".nz-plot")).to_have_count(len(sentences))
 
 
+def test_the_box_keeps_its_lines(server, visit):
+    page = visit(server.url)
+    drawn(page)
+    box, text = text_box(page), "صباح الخير.\nأنا أعلم.\n\nI know."
+    one_line = box.bounding_box()["height"]
+    assert one_line < 40
+    box.clear()
+    box.press_sequentially(text)
+    for _ in range(2):
+        expect(page.locator("[data-drawn] .nz-source")).to_have_text(re.split("\n+", text))
+        expect(box).to_have_value(text)
+        expect(box).to_have_css("unicode-bidi", "plaintext")
+        assert box.bounding_box()["height"] > 3 * one_line
+        page.wait_for_url(re.compile("%0A%0AI.know"))
+        output = page.locator(".nz-paragraph").text_content()
+        assert [bool(line) for line in output.split("\n")] == [True, True, False, True]
+        page.reload()
+
+
+def test_back_undoes_each_choice_and_forward_redoes_it(server, visit):
+    page = visit(f"{server.url}/?text=نعم")
+    drawn(page, "نعم")
+    page.wait_for_url(re.compile("model="))
+    entries, addresses = page.evaluate("history.length"), [page.url]
+
+    def chosen():
+        page.wait_for_url(lambda url: url != addresses[-1])
+        addresses.append(page.url)
+
+    with settings(page) as panel:
+        panel.get_by_role("radiogroup", name="Layer").get_by_text("1").click()
+        chosen()
+        panel.get_by_role("slider").press("Home")
+        chosen()
+    choose_model(page, "ar-en/bahdanau")
+    chosen()
+    page.get_by_text("وسنساعدهم غدا.").dblclick()
+    chosen()
+    text_box(page).press_sequentially("نعم ", delay=150)
+    page.wait_for_url(lambda url: url.count("+") == 2)
+    assert page.evaluate("history.length") == entries + 4
+
+    page.go_back()
+    expect(text_box(page)).to_have_value("نعم")
+    page.go_back()
+    expect(page.get_by_text("ar-en/transformer, layer 1")).to_be_visible()
+    page.go_forward()
+    expect(page.get_by_text("About ar-en/bahdanau")).to_be_visible()
+    for _ in range(3):
+        page.go_back()
+    expect(page.get_by_text("ar-en/transformer, layer 3")).to_be_visible()
+    # Settings was closed all the while, and its old values do not come back with the next run.
+    text_box(page).fill("no")
+    page.wait_for_url(lambda url: url.endswith("?text=no&model=ar-en/transformer"))
+
+
 def test_empty_wrong_and_oversized_text(server, visit):
     page = visit(server.url)
     drawn(page)

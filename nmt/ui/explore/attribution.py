@@ -39,7 +39,7 @@ def draw(scene: Scene, result: Translation, key: str = "attribution", reserved: 
 def compare_attributions(scene: Scene, groups: Sequence[Sequence[Translation]]) -> None:
     wanted = st.toggle(
         "Show attributions, which also work without attention",
-        **address.seed("attribution", "attributions", address.flag, lasts=False),
+        **address.seed("attribution", "attributions", address.flag, False, lasts=False),
     )
     address.keep(attribution=wanted)
     if wanted:

@@ -58,6 +58,7 @@ PANELS = {
 
 
 def choose_panel(names: Sequence[str]) -> str | None:
+    key = f"explore {len(names)}"
     name: str | None = st.selectbox(
         "Explore",
         names,
@@ -66,7 +67,7 @@ def choose_panel(names: Sequence[str]) -> str | None:
         placeholder="Explore",
         label_visibility="collapsed",
         width=270,
-        **address.seed("explore", f"explore {len(names)}", address.one_of(names), lasts=False),
+        **address.seed("explore", key, address.one_of(names), None, lasts=False),
     )
     address.keep(explore=name)
     return name

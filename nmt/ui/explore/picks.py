@@ -19,8 +19,9 @@ def remembered(
     def pick(new: str) -> None:
         st.session_state[f"pick {name}"] = subject, new
 
-    if parse and (linked := address.take("pick", parse)) is not None:
-        pick(str(linked))
+    if parse and address.decides("pick"):
+        linked = address.take("pick", parse)
+        st.session_state[f"pick {name}"] = subject, None if linked is None else str(linked)
     about, value = st.session_state.get(f"pick {name}", (None, None))
     value = value if about == subject else None
     address.keep(pick=parse and value)
@@ -31,8 +32,9 @@ def numbered(label: str, name: str, options: Sequence[str], first: int = 0) -> i
     """A choice among words or sentences, which the address counts from 1."""
     labels = [f"{number}. {option}" for number, option in enumerate(options, 1)]
     key = f"{name} {hash((*labels, first))}"
-    linked = address.take(name, address.number(0, len(labels) - 1, first=1))
-    st.session_state.setdefault(key, labels[first if linked is None else linked])
+    if address.decides(name) or key not in st.session_state:
+        linked = address.take(name, address.number(0, len(labels) - 1, first=1))
+        st.session_state[key] = labels[first if linked is None else linked]
     index = labels.index(st.selectbox(label, labels, key=key))
     address.keep(**{name: index != first and index + 1})
     return index

@@ -27,6 +27,7 @@ from nmt.ui import browser, visitor
 from nmt.ui.asking import ask, send
 from nmt.ui.chrome import say
 from nmt.ui.explore.picks import remembered
+from nmt.ui.guard import check_for
 from nmt.ui.uploads import read_as, uploaded
 
 UPLOAD = "An uploaded file"
@@ -108,6 +109,7 @@ def _translated(model: Listing, pairs: tuple[Pair, ...], beam: int | None) -> li
 
     def tested(part: tuple[Pair, ...]) -> list[Line | str]:
         try:
+            check_for(model, *(source for source, _ in part))
             return list(
                 send(Request(model.address, model.version, "test", {"pairs": part, "beam": beam}))
             )

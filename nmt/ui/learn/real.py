@@ -72,7 +72,7 @@ def steps(place: Place) -> None:
     with st.container(horizontal=True, key="asking"):
         name = next(iter(tasks))
         if len(tasks) > 1:
-            seeded = address.seed("model", "lesson model", address.one_of(tasks))
+            seeded = address.seed("model", "lesson model", address.one_of(tasks), name)
             name = st.selectbox("Model", tasks, label_visibility="collapsed", width=230, **seeded)
             address.keep(model=name)
         task, model = tasks[name], tasks[name].models[name]

@@ -108,7 +108,7 @@ def scores(place: Place) -> None:
 def _vector(name: str, usual: Sequence[int]) -> str:
     default = ", ".join(map(str, usual))
     typed: str = st.text_input(
-        name, width=120, **address.seed(name, f"vector {name}", address.text, default)
+        name, width=120, **address.seed(name, f"vector {name}", address.line, default)
     )
     address.keep(**{name: typed != default and typed})
     return typed

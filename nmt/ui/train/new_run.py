@@ -15,6 +15,7 @@ from nmt.store.presets import FINE_TUNING, PRESETS, Preset, fine_tuning
 from nmt.store.runs import run_path
 from nmt.store.sizes import size_of
 from nmt.ui.chrome import duration, explained, say
+from nmt.ui.guard import check_messages
 from nmt.ui.tasks import trained_tasks
 from nmt.ui.train.classroom import check_new_run
 from nmt.ui.train.corpus import choose_corpus, show_survey
@@ -48,6 +49,8 @@ def new_run(home: Path) -> None:
         start = st.button("Start", type="primary", disabled=not (found and found.kept))
         if start and corpus and preset and found:
             check_new_run(home, found.pairs)
+            if preset.task == "chat":
+                check_messages(watched)
             path, inputs = run_path(name, home), Inputs(corpus, base, vectors)
             launch(create_run(path, inputs, preset_name, preset, watched, copy=uploaded))
             st.session_state["started"] = name

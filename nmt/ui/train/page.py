@@ -16,6 +16,8 @@ def train_page() -> None:
         say("Training is offered only to a visitor at the machine that runs Nazar.", "hint")
         return
     runs = saved_runs(home)
+    if address.decides("run"):  # an address without a run is that of the form
+        st.session_state["half"] = NEW
     if started := st.session_state.pop("started", address.take("run", address.one_of(runs))):
         st.session_state.update(half=RUNS, run=started)
     elif "half" not in st.session_state:  # a reload, or a new tab: find the run again
