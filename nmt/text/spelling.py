@@ -109,13 +109,14 @@ def _cost(meant: str, typed: str) -> float:
     if meant == typed:
         return LIKELY_SLIP * distance
     cost = 0.0
-    for kind, at, to in Levenshtein.editops(meant, typed).as_list():
-        if kind == "delete":
+    for edit in Levenshtein.editops(meant, typed):
+        if edit.tag == "delete":
             cost += LOST_LETTER
-        elif kind == "replace":
-            cost += USUAL_SLIP if (meant[at], typed[to]) in _CONFUSED else ODD_SLIP
+        elif edit.tag == "replace":
+            letters = meant[edit.src_pos], typed[edit.dest_pos]
+            cost += USUAL_SLIP if letters in _CONFUSED else ODD_SLIP
         else:
-            cost += USUAL_SLIP if typed[to] == "e" else ODD_SLIP
+            cost += USUAL_SLIP if typed[edit.dest_pos] == "e" else ODD_SLIP
     # People seldom miss the first letter, and few English words end as Priya and Ravi do.
     cost += USUAL_SLIP * (meant[0] != typed[0])
     return cost + USUAL_SLIP * (typed[-1] in "aiou" and meant[-1] != typed[-1])

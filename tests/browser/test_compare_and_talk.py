@@ -147,6 +147,7 @@ def test_examples_teach(server, visit):
 def test_a_talk_from_preparing_to_the_offline_deck(server, visit, tmp_path):
     page = visit(f"{server.url}/{query(text='سأزورك غدا.')}", 1920, 1080)
     drawn(page)
+    text_box(page).press("Home")
     text_box(page).press("p")
     drawn(page, "pسأزورك غدا.")
     expect(page.locator("dialog[open]")).to_have_count(0)
