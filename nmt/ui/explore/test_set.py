@@ -27,6 +27,7 @@ from nmt.ui import browser, visitor
 from nmt.ui.asking import ask, send
 from nmt.ui.chrome import say
 from nmt.ui.explore.picks import remembered
+from nmt.ui.guard import check_for
 from nmt.ui.reading import read_as
 from nmt.ui.uploads import uploaded
 
@@ -109,6 +110,7 @@ def _translated(model: Listing, pairs: tuple[Pair, ...], beam: int | None) -> li
 
     def tested(part: tuple[Pair, ...]) -> list[Line | str]:
         try:
+            check_for(model, *(source for source, _ in part))
             return list(
                 send(Request(model.address, model.version, "test", {"pairs": part, "beam": beam}))
             )
