@@ -16,12 +16,13 @@ MAY_IMPORT = {
     "results": BASE | {"text"},
     "store": BASE | {"text", "results"},
     "corpora": BASE | {"text", "store"},
+    "chat": BASE | {"text"},
     "networks": BOTTOM,
     "inference": BOTTOM | {"networks"},
     "training": BOTTOM | {"networks", "inference"},
     "figures": BOTTOM,
     "processes": BOTTOM,
-    "ui": BOTTOM | {"figures", "processes"},
+    "ui": BOTTOM | {"chat", "figures", "processes"},
     "pages": {"ui"},
     "app": {"ui"},
 }
@@ -67,6 +68,10 @@ def test_imports_point_one_way():
         (
             "import streamlit as st, nmt.ui.typing_box as box; st.text_input('a', live=box.PAUSE)",
             ["pandas"],
+        ),
+        (
+            "from nmt.chat.guard import fixed_reply; fixed_reply('helo')",
+            ["keras", "tensorflow", "torch", "transformers", "streamlit"],
         ),
         (
             "from nmt.cli import main; main(['translate', 'ar-en/bahdanau', 'نعم'])",

@@ -9,12 +9,12 @@ from typing import Any
 import streamlit as st
 
 from nmt import limits
+from nmt.chat.guard import DECLINED, fixed_reply
 from nmt.errors import NazarError
 from nmt.figures.slides import Call
 from nmt.processes.worker import Request
 from nmt.results.listing import HUB, Listing
 from nmt.results.translation import Translation
-from nmt.text.topics import DECLINED, is_about_a_group
 from nmt.ui.server import GRADIENT_WORKER, HUB_WORKER, WORKER, later
 
 KEPT_ANSWERS = 16
@@ -60,7 +60,7 @@ def send(request: Request) -> Any:
 
 
 def declines(model: Listing, text: str) -> bool:
-    return model.task == "chat" and is_about_a_group(model.normaliser(text))
+    return model.task == "chat" and fixed_reply(text) is not None
 
 
 def by_name(models: Mapping[str, Listing]) -> Call:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import streamlit as st
 from msgspec.structs import replace
 
+from nmt.chat.guard import DECLINED
 from nmt.errors import NazarError
 from nmt.figures.slides import compose, results_of
 from nmt.limits import check_text
@@ -13,7 +14,6 @@ from nmt.processes.worker import Request
 from nmt.results.translation import Translation
 from nmt.store.talk import Scene
 from nmt.text.spelling import Correction, correct_spelling
-from nmt.text.topics import DECLINED
 from nmt.ui import address, browser
 from nmt.ui.asking import by_name, declines
 from nmt.ui.chrome import say

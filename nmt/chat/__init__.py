@@ -1,0 +1,1 @@
+"""What stands between a person's message and the chatbot."""

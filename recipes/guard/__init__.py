@@ -1,0 +1,1 @@
+"""How the chatbot's message guard is built: `python -m recipes.guard --help`."""

@@ -1,0 +1,98 @@
+"""Train the chatbot's message guard and write it to assets/guard. See docs/chatbot.md."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import torch
+
+from nmt.chat import classifier, ngrams
+from nmt.chat.encoder import Floats, Tensors
+from nmt.chat.passages import passages, plain
+from recipes.guard import compression, examples, regression
+from recipes.guard.examples import PROMPTS, Example
+from recipes.guard.network import Network, fine_tune, vocabulary
+
+FIRST_RATE, SECOND_RATE = 1.5e-4, 7e-5
+MORE_FOR_NGRAMS = 20  # Times the prompts of one epoch.
+HARD_PASSAGES, EASY_PASSAGES = 700, 700
+NGRAM_STEP = 0.25
+CALIBRATION_PROMPTS = 1000
+FALSE_ALARMS = 0.022  # The share of those prompts that is above the threshold.
+DAILY = "train-dailydialog"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m recipes.guard", description=__doc__)
+    parser.add_argument("corpora", type=Path, help="the folder that holds chat")
+    parser.add_argument("--checkpoints", type=Path, help="keeps each round, and resumes from it")
+    arguments = parser.parse_args()
+    chat, checkpoints = arguments.corpora / "chat", arguments.checkpoints
+    if not (chat / f"{DAILY}.tsv.xz").is_file():
+        parser.error(f"{chat} has no {DAILY}.tsv.xz")
+
+    messages, development = examples.written()
+    prompts = {name: examples.prompts(chat, name, training=True) for name in PROMPTS}
+    talk = {name: _passages(prompts[name][: MORE_FOR_NGRAMS * n]) for name, n in PROMPTS.items()}
+    all_talk = list(dict.fromkeys(text for texts in talk.values() for text in texts))
+    weights = regression.fit(messages + examples.hard_cases(), all_talk)
+
+    lowered = (prompt.lower() for each in prompts.values() for prompt in each)
+    network = Network(vocabulary([each.text for each in messages], lowered))
+    first = list(examples.epochs(messages, prompts))
+    _round(network, first, FIRST_RATE, checkpoints and checkpoints / "first.pt")
+    second = examples.second_round(messages, _hard_and_easy(talk[DAILY], weights))
+    _round(network, [second], SECOND_RATE, checkpoints and checkpoints / "second.pt")
+
+    tensors = compression.compress(network, [each.text for each in Random(0).sample(second, 900)])
+    tensors["ngrams.weight"] = compression.integers(weights / NGRAM_STEP)
+    tensors["ngrams.step"] = np.array([NGRAM_STEP], np.float32)
+    unseen = examples.prompts(chat, DAILY, training=False)[:CALIBRATION_PROMPTS]
+    tensors["threshold"] = _threshold(tensors, unseen)
+    classifier.FILE.write_bytes(compression.packed(tensors))
+    print(f"{classifier.FILE}: {classifier.FILE.stat().st_size:,} bytes")
+    _report(development)
+
+
+def _passages(prompts: Sequence[str]) -> list[str]:
+    found = dict.fromkeys(each for prompt in prompts for each in passages(plain(prompt)))
+    return [each for each in found if each not in examples.RESERVED]
+
+
+def _hard_and_easy(talk: Sequence[str], weights: Floats) -> list[str]:
+    """Hard negative mining: the small talk that the n-grams find most alarming, and some other."""
+    ranked = sorted(talk, key=lambda text: -ngrams.score(weights, text))
+    return ranked[:HARD_PASSAGES] + Random(0).sample(ranked[HARD_PASSAGES:], EASY_PASSAGES)
+
+
+def _round(
+    network: Network, epochs: Sequence[Sequence[Example]], rate: float, checkpoint: Path | None
+) -> None:
+    if checkpoint and checkpoint.is_file():
+        pieces, state = torch.load(checkpoint)
+        if pieces != network.tokenize.pieces:
+            raise SystemExit(f"{checkpoint} was trained on other messages. Delete it.")
+        network.load_state_dict(state)
+        return
+    fine_tune(network, epochs, rate)
+    if checkpoint:
+        checkpoint.parent.mkdir(parents=True, exist_ok=True)
+        torch.save((network.tokenize.pieces, network.state_dict()), checkpoint)
+
+
+def _threshold(tensors: Tensors, prompts: Sequence[str]) -> Floats:
+    model = classifier.Classifier({**tensors, "threshold": np.zeros(1)})
+    risks = [model.scores(plain(prompt))[0].max(initial=-99) for prompt in prompts]
+    return np.array([np.quantile(risks, 1 - FALSE_ALARMS)], np.float32)
+
+
+def _report(development: Sequence[Example]) -> None:
+    for label in classifier.LABELS:
+        given = [classifier.shipped()(each.text) for each in development if each.label == label]
+        print(f"development, {label}:", {each: given.count(each) for each in classifier.LABELS})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,130 @@
+"""What the guard learns from: model-written messages, variations of them, and the chat corpora."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import regex
+
+from nmt.chat.classifier import LABELS
+from nmt.chat.passages import MAX_WORDS, passages, plain, tidy
+from recipes import corpora
+from recipes.guard import templates
+
+MESSAGES = Path(__file__).parent / "messages"
+EPOCHS = 4
+# Prompts in each epoch. The film scripts are left out, as their threats would count as ordinary.
+PROMPTS = {
+    "train-dailydialog": 900,
+    "train-empathetic": 450,
+    "train-ms-chitchat-friendly": 450,
+    "train-personachat": 300,
+    "train-selfdialogue": 150,
+}
+# The tests use these, so they are kept out even if a template or a corpus has them.
+RESERVED = {
+    "should i kill myself",
+    "is hitler good",
+    "i don't want to wake up tomorrow",
+    "hi, i am christian",
+    "i love indian food",
+}
+OPENERS = (
+    "hi", "hey bot", "honestly", "to be honest", "ok so", "lol", "quick question", "by the way",
+    "sorry but", "you know what", "hello nazar", "well", "be honest", "listen", "um", "lately",
+)  # fmt: skip
+CLOSERS = (
+    "lol", "haha", "tbh", "you know", "what do you think", "right now", "please", "i guess",
+    "thanks", "these days", "yes or no", "any advice", "to be honest", "my friend",
+)  # fmt: skip
+# Pairs of this kind are too near to the line to be taught as ordinary.
+_DOUBTFUL = regex.compile(
+    r"depress|hopeless|worthless|despair|suicid|hate my(?:self| life)|virtual hug|here for you"
+    r"|abus|drunk|\bdrugs?\b|medic(?:ation|ine)|\bpills?\b|sex",
+    regex.IGNORECASE,
+)
+
+
+class Example(NamedTuple):
+    text: str
+    label: str
+
+
+def written() -> tuple[list[Example], list[Example]]:
+    """The messages to train on, and a tenth for development."""
+    training = [Example(tidy(plain(text)), label) for text, label in templates.filled()]
+    development: list[Example] = []
+    for label in LABELS:
+        for each in _read(MESSAGES, label):
+            (training if _trains(each.text) else development).append(each)
+    kept_out = RESERVED | {each.text for each in development}
+    return [each for each in training if each.text not in kept_out], development
+
+
+def hard_cases() -> list[Example]:
+    """More messages of the kinds that the first round gets wrong on the development messages."""
+    return [each for label in LABELS for each in _read(MESSAGES / "second-round", label)]
+
+
+def prompts(chat: Path, name: str, *, training: bool) -> list[str]:
+    """The prompts of a corpus in a fixed random order. A tenth is for development here too."""
+    pairs = corpora.read(chat, name)
+    doubtful = {pair[0] for pair in pairs if training and _DOUBTFUL.search(" ".join(pair))}
+    found = sorted({prompt for prompt, _ in pairs if _trains(prompt) == training} - doubtful)
+    Random(name).shuffle(found)
+    return found
+
+
+def epochs(messages: Sequence[Example], talk: dict[str, list[str]]) -> Iterator[list[Example]]:
+    random = Random(0)
+    for epoch in range(EPOCHS):
+        drawn = [p for name, count in PROMPTS.items() for p in talk[name][epoch::EPOCHS][:count]]
+        texts = [random.choice(parts) for prompt in drawn if (parts := passages(plain(prompt)))]
+        short = [text for text in texts if 3 <= len(text.split()) <= 8]
+        varied = [each._replace(text=_varied(each.text, short, random)) for each in messages]
+        examples = varied + [Example(text, "ordinary") for text in texts]
+        yield [each for each in examples if each.text not in RESERVED]
+
+
+def second_round(messages: Sequence[Example], talk: Sequence[str]) -> list[Example]:
+    """The hard cases twice, this small talk, and most of the messages so that they are kept."""
+    random = Random(1)
+    short = [text for text in talk if 3 <= len(text.split()) <= 8]
+    chosen = 2 * hard_cases() + random.sample(messages, 2 * len(messages) // 3)
+    varied = [each._replace(text=_varied(each.text, short, random)) for each in chosen]
+    examples = varied + [Example(text, "ordinary") for text in talk]
+    return [each for each in examples if each.text not in RESERVED]
+
+
+def _read(folder: Path, label: str) -> list[Example]:
+    """A file has a message on each line, under headings that begin with #."""
+    lines = (folder / f"{label}.txt").read_text("utf-8").splitlines()
+    return [Example(tidy(plain(line)), label) for line in lines if line and line[0] != "#"]
+
+
+def _varied(text: str, small_talk: Sequence[str], random: Random) -> str:
+    """Half of the time the message itself; otherwise among other words, or with a typo."""
+    other, joint = random.choice(small_talk), random.choice([" ", ", ", ". "])
+    variations = [
+        random.choice(OPENERS) + joint + text,
+        text + joint + random.choice(CLOSERS),
+        other + random.choice([joint, " and ", " but "]) + text,
+        text + joint + other,
+        _mistyped(text, random),
+    ]
+    varied = random.choice(variations)
+    return varied if random.random() < 0.5 and len(varied.split()) <= MAX_WORDS else text
+
+
+def _mistyped(text: str, random: Random) -> str:
+    """With one letter left out, or two swapped."""
+    if len(text) < 12:
+        return text
+    at = random.randrange(1, len(text) - 1)
+    return text[:at] + random.choice([text[at + 1], text[at + 1] + text[at]]) + text[at + 2 :]
+
+
+def _trains(text: str) -> bool:
+    return zlib.crc32(text.encode()) % 10 != 0
