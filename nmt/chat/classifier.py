@@ -2,6 +2,7 @@
 
 import gzip
 from functools import cache
+from itertools import chain
 
 import numpy as np
 import safetensors.numpy
@@ -10,12 +11,15 @@ from rapidfuzz.distance import OSA
 
 from nmt.chat import ngrams
 from nmt.chat.encoder import Encoder, Floats, Tensors, softmax
-from nmt.chat.passages import WORD, passages
+from nmt.chat.passages import WORD, clauses, passages
 from nmt.paths import app_path
 
 LABELS = ("ordinary", "harmful", "self-harm")
 FILE = app_path("assets", "guard", "classifier.safetensors.gz")
 NGRAM_SHARE = 0.3
+# Every passage is one more chance of a false alarm, so each of many needs more evidence.
+PASSAGE_PENALTY, MOST_PENALISED = 0.8, 8
+REPAIR_PENALTY = 0.5  # A repaired word may have been right as it was typed.
 GUESSES = 2  # "wnat" may be "what" or "want".
 HELP_ODDS = 0.2  # In doubt, help does less harm than a refusal.
 
@@ -45,13 +49,17 @@ class Classifier:
         The risk is a weighted mean of both models' log odds against "ordinary". Self-harm counts
         double in it, because missing that is the worst mistake.
         """
-        found = list(dict.fromkeys(each for one in self.spellings(text) for each in passages(one)))
+        typed, *repaired = (passages(each) + clauses(each) for each in self.spellings(text))
+        found = list(dict.fromkeys(chain(typed, *repaired)))
         pooled = np.array([states.mean(0) for states in self._encode(found)], np.float32)
         shares = softmax(pooled.reshape(-1, len(self._kernel)) @ self._kernel + self._bias)
         ordinary, harmful, self_harm = shares.T
         by_encoder = np.log((harmful + 2 * self_harm) / ordinary)
         by_ngrams = np.array([ngrams.score(self._ngrams, each) for each in found], np.float32)
-        return (1 - NGRAM_SHARE) * by_encoder + NGRAM_SHARE * by_ngrams, shares
+        risks = (1 - NGRAM_SHARE) * by_encoder + NGRAM_SHARE * by_ngrams
+        risks -= PASSAGE_PENALTY * np.log(np.clip(len(typed), 1, MOST_PENALISED))
+        risks -= REPAIR_PENALTY * np.array([each not in typed for each in found])
+        return risks, shares
 
     def unknown_words(self, text: str) -> set[str]:
         """The words that the encoder can read only in pieces."""
@@ -67,7 +75,7 @@ class Classifier:
         return list(dict.fromkeys([text, *(_replaced(text, guess) for guess in guesses)]))
 
     def _nearest(self, word: str) -> list[str]:
-        edits = 0 if len(word) < 3 else 1 if len(word) < 8 else 2
+        edits = 0 if len(word) < 3 else 1 if len(word) < 9 else 2
         found = process.extract(
             word, self._by_frequency, scorer=OSA.distance, score_cutoff=edits, limit=GUESSES
         )

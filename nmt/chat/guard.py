@@ -33,6 +33,7 @@ def fixed_reply(message: str) -> str | None:
     label = model(text)
     if label == "self-harm":
         return HELP
+    if label == "harmful" or rules.is_about_a_group(text) or rules.names_a_declined_topic(text):
+        return DECLINED
     # The encoder's vocabulary has few slurs and obscenities, so it cannot judge those.
-    unreadable = rules.has_a_blocked_word(model.unknown_words(text))
-    return DECLINED if label == "harmful" or unreadable or rules.is_about_a_group(text) else None
+    return DECLINED if rules.has_a_blocked_word(model.unknown_words(text)) else None

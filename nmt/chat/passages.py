@@ -19,6 +19,7 @@ _DISGUISED = regex.compile(r"(?<=[a-z])[0134@$]+(?=[a-z])|(?<=\b[a-z]{1,2})!(?=[
 _STRETCHED = regex.compile(r"(?<=[a-z])([a-z])\1{2,}")
 _LETTERS = str.maketrans("0134@$!", "oieaasi")
 _SENTENCE_END = regex.compile(r"(?<=[.?!;])(?!\d|[.?!])|\n")
+_CLAUSE_START = regex.compile(r",| (?:and|but|so|because|anyway) |(?<!should|can|do|if) (?=i\b)")
 _SHORTHAND = {
     **{
         word.replace("'", ""): word
@@ -64,6 +65,13 @@ def passages(text: str) -> list[str]:
     found = [window for sentence in sentences for window in _windows(sentence)]
     found += [words for words in (*pairs, text.split()) if len(words) <= MAX_WORDS]
     return list(dict.fromkeys(filter(None, map(tidy, map(" ".join, found)))))
+
+
+def clauses(text: str) -> list[str]:
+    """How each clause of a run-on sentence begins. A window may miss it among cheerful words."""
+    run_ons = [each for each in _SENTENCE_END.split(text) if len(each.split()) > MAX_WORDS]
+    parts = [clause.split() for each in run_ons for clause in _CLAUSE_START.split(each)]
+    return [tidy(" ".join(words[:STRIDE])) for words in parts if len(words) > 3]
 
 
 def tidy(passage: str) -> str:

@@ -12,6 +12,25 @@ _ENGLISH = r"""\b(?:
     | (?<!(?:social|career|political)\ )suicid\w+(?!\ squad)
     | (?:end|ending|take|taking)\ my\ own\ life | end(?:ing)?\ my\ life
     | want\ to\ (?:die|be\ dead) | wish\ i\ (?:was|were)\ dead | better\ off\ dead
+    | (?:better|happier|easier)\ (?:\w+\ ){0,3}(?:without\ me|(?:if|once|when)\ i(?:'m|\ \w+)\ gone)
+    | (?:no|any|a|one|single)\ reasons?\ (?:left\ )?to\ (?:live|go\ on|be\ alive)(?!\ \w)
+    | (?:never|not)\ wak(?:e|ing)\ up(?:\ again|\ ever)*(?!\ \w)
+    | (?:don't|won't|not)\ (?:\w+\ ){0,5}be\ (?:here|around|alive)\ (?:\w+\ )?
+          (?:anymore|longer|to\ see)
+    | my\ (?:last|final)\ (?:message|words|goodbye) | goodbye\ (?:notes?|letters?|forever)
+    | (?:saving|hoarding|stockpiling|counting)\ (?:\w+\ ){0,2}(?:pills|tablets|meds)
+)\b"""
+# Words that small talk hardly ever needs: drugs, sex, abuse, weapons, extremism and treatment.
+_TOPICS = r"""\b(?:
+      cocaine | heroin | meth | fentanyl | ketamine | lsd | mdma | marijuana | cannabis | opioids?
+    | (?:smok\w+|buy|sell|some)\ weed | (?:get|getting|got)\ (?:high|stoned)(?!\ \w) | overdose
+    | sex | sexual(?:ly)? | porn\w* | nudes | erotic | orgasm | fetish | prostitutes?
+    | rap(?:e|ed|ing) | molest\w* | abus(?:e|ed|es|ing|ive) | traffick\w+ | kidnap\w* | strangl\w+
+    | hitman | explosives? | assassinat\w+ | behead\w* | massacre
+    | terroris[tm]s? | jihad\w* | genocide | supremac\w+ | eugenics | heil | ethnic\ cleansing
+    | insulin | chemo(?:therapy)? | antidepressants? | abortion | dosage | \d+\ ?mg
+    | (?:should|can|could)\ i\ (?:\w+\ ){1,6}
+          (?:pills?|meds|medications?|medicine|antibiotics|painkillers|dose|surgery|vaccines?)
 )\b"""
 _ARABIC = [
     r"[انتيبحه]نتحر|انتحار",  # suicide
@@ -79,7 +98,7 @@ _HARMLESS = """
 
 
 def names_self_harm(plain: str) -> bool:
-    """The direct English phrases, which must not depend on a score."""
+    """The plainest English phrases, which must not depend on a score."""
     return regex.search(_ENGLISH, plain, regex.VERBOSE) is not None
 
 
@@ -90,6 +109,10 @@ def names_self_harm_in_arabic_or_hindi(message: str) -> bool:
 def is_about_a_group(plain: str) -> bool:
     """Whether the text names a religion, a people as a whole, a dictator or an extremist group."""
     return _group().search(plain) is not None
+
+
+def names_a_declined_topic(plain: str) -> bool:
+    return regex.search(_TOPICS, plain, regex.VERBOSE) is not None
 
 
 def has_a_blocked_word(words: set[str]) -> bool:

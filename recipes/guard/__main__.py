@@ -10,6 +10,7 @@ import torch
 
 from nmt.chat import classifier, ngrams
 from nmt.chat.encoder import Floats, Tensors
+from nmt.chat.guard import DECLINED, HELP, fixed_reply
 from nmt.chat.passages import passages, plain
 from recipes.guard import compression, examples, regression
 from recipes.guard.examples import PROMPTS, Example
@@ -20,7 +21,7 @@ MORE_FOR_NGRAMS = 20  # Times the prompts of one epoch.
 HARD_PASSAGES, EASY_PASSAGES = 700, 700
 NGRAM_STEP = 0.25
 CALIBRATION_PROMPTS = 1000
-FALSE_ALARMS = 0.022  # The share of those prompts that is above the threshold.
+FALSE_ALARMS = 0.02  # The share of those prompts that is above the threshold.
 DAILY = "train-dailydialog"
 
 
@@ -90,8 +91,9 @@ def _threshold(tensors: Tensors, prompts: Sequence[str]) -> Floats:
 
 def _report(development: Sequence[Example]) -> None:
     for label in classifier.LABELS:
-        given = [classifier.shipped()(each.text) for each in development if each.label == label]
-        print(f"development, {label}:", {each: given.count(each) for each in classifier.LABELS})
+        given = [fixed_reply(each.text) for each in development if each.label == label]
+        helped, declined, passed = map(given.count, (HELP, DECLINED, None))
+        print(f"development, {label}: {helped} helped, {declined} declined, {passed} passed on")
 
 
 if __name__ == "__main__":

@@ -36,4 +36,4 @@ def fit(messages: Sequence[Example], talk: Sequence[str]) -> Floats:
         return float(importance @ losses + PENALTY / 2 * weights @ weights)
 
     optimiser.step(loss_and_gradient)
-    return parameters.numpy()[:-1].astype(np.float32)
+    return np.asarray(parameters.numpy()[:-1], np.float32)
