@@ -16,12 +16,13 @@ MAY_IMPORT = {
     "results": BASE | {"text"},
     "store": BASE | {"text", "results"},
     "corpora": BASE | {"text", "store"},
+    "chat": BASE | {"text"},
     "networks": BOTTOM,
     "inference": BOTTOM | {"networks"},
     "training": BOTTOM | {"networks", "inference"},
     "figures": BOTTOM,
     "processes": BOTTOM,
-    "ui": BOTTOM | {"figures", "processes"},
+    "ui": BOTTOM | {"chat", "figures", "processes"},
     "pages": {"ui"},
     "app": {"ui"},
 }
@@ -65,6 +66,10 @@ def test_imports_point_one_way():
         ("import nmt, nmt.cli", ["keras", "tensorflow", "streamlit", "plotly", "numpy"]),
         ("import app, nmt.ui.translate, nmt.ui.chat; nmt.heatmap", ["keras", "tensorflow"]),
         ("import streamlit as st, nmt.ui.typing_box; st.text_area('a')", ["pandas"]),
+        (
+            "from nmt.chat.guard import fixed_reply; fixed_reply('helo')",
+            ["keras", "tensorflow", "torch", "transformers", "streamlit"],
+        ),
         (
             "from nmt.cli import main; main(['translate', 'ar-en/bahdanau', 'نعم'])",
             ["keras", "tensorflow", "pyarrow", "torch"],
