@@ -9,6 +9,7 @@ import zipfile
 from pathlib import Path
 
 import psutil
+import pytest
 from driving import drawn, enter, text_box
 from playwright.sync_api import expect
 
@@ -27,6 +28,7 @@ def test_the_server_keeps_to_this_machine_and_outlives_its_worker(server, visit)
     expect(enter(page, "شكرا جزيلا").locator(".nz-target")).to_contain_text("Thank")
 
 
+@pytest.mark.needs("tensorflow")
 def test_the_wheel_runs_elsewhere_from_a_cold_deep_link(tmp_path, visit):
     """The new environment borrows this one's libraries, but not its copy of Nazar."""
     subprocess.run(
@@ -79,6 +81,7 @@ def test_the_wheel_runs_elsewhere_from_a_cold_deep_link(tmp_path, visit):
 def test_an_unsupported_python_gets_one_line(tmp_path):
     (tmp_path / "sitecustomize.py").write_text("import sys; sys.version_info = (3, 9, 0)")
     (tmp_path / "requirements.txt").touch()
+    (tmp_path / "requirements.lock").touch()
     done = subprocess.run(
         ["make", "-f", ROOT / "Makefile", "run", f"PYTHON={sys.executable}"],
         cwd=tmp_path,
