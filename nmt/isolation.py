@@ -7,6 +7,9 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
+
+from nmt.errors import NazarError
 
 _QUIET = threading.RLock()
 
@@ -33,6 +36,25 @@ def isolate(*, training: bool = False) -> None:
     if platform.machine() in ("x86_64", "AMD64"):
         # TensorFlow leaves oneDNN off without AVX-512, yet it takes a quarter off a step there.
         os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
+
+
+def require_tensorflow(purpose: str, *, or_jax: bool = True) -> None:
+    """Raise a NazarError that names `purpose` if Keras or its back end is not installed.
+
+    With `or_jax`, JAX will do for a person who has chosen it as Keras's back end.
+    """
+    on_jax = or_jax and os.environ.get("KERAS_BACKEND") == "jax"
+    if find_spec("keras") and find_spec("jax" if on_jax else "tensorflow"):
+        return
+    if on_jax:
+        raise NazarError(
+            f"{purpose} on JAX needs JAX and Keras. In Nazar's folder run: pip install '.[jax]'"
+        )
+    raise NazarError(
+        f"{purpose} needs TensorFlow and Keras, which are not both installed. The shipped models "
+        "translate without them. Where TensorFlow has a build (not on Intel Macs or Windows on "
+        "ARM), run in Nazar's folder: pip install -c requirements.lock tensorflow keras"
+    )
 
 
 @contextmanager

@@ -17,7 +17,7 @@ import msgspec
 from msgspec.structs import replace
 
 from nmt.errors import NazarError
-from nmt.isolation import isolate
+from nmt.isolation import isolate, require_tensorflow
 from nmt.paths import PACKAGE, app_path, data_path
 from nmt.store.atomic import replacing
 from nmt.store.settings import NetworkSettings
@@ -45,6 +45,7 @@ def graphs(shape: Shape) -> tuple[bytes, bytes]:
     for path in (SHIPPED / shape.file, kept):
         with suppress(OSError, lzma.LZMAError):
             return _opened(path.read_bytes())
+    require_tensorflow("The first use of a network that is not shipped", or_jax=False)
     # Unless TensorFlow is here already, it would stay for good; and Keras has one back end only.
     here = "tensorflow" in sys.modules and os.environ.get("KERAS_BACKEND") != "jax"
     data = made(shape) if here else _made_apart(shape)

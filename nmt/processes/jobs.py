@@ -7,6 +7,7 @@ from subprocess import DEVNULL, PIPE
 import msgspec
 
 from nmt.errors import NazarError
+from nmt.isolation import require_tensorflow
 from nmt.processes.children import start
 from nmt.store.devices import Device
 from nmt.store.runs import LOG_FILE, Run
@@ -30,6 +31,7 @@ def launch(run: Run, epochs: int | None = None) -> None:
 
 def training_device() -> Device:
     """What a run would train on, asked of a short-lived process that loads TensorFlow."""
+    require_tensorflow("Training")
     probe = start("nmt.training.probe", stdout=PIPE, stderr=PIPE, text=True)
     said, complaints = probe.communicate()
     if probe.returncode:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from nmt.corpora.readers import Pair
 from nmt.errors import NazarError
-from nmt.isolation import quietly
+from nmt.isolation import quietly, require_tensorflow
 from nmt.paths import data_path
 from nmt.store.runs import INPUTS_FILE, RECIPE_FILE, STOP_FILE, Run, Status
 from nmt.training.prepare import prepare
@@ -76,6 +76,7 @@ def _stages(
                 raise _Stopped
             yield pair
 
+    require_tensorflow("Training")
     report(Status("preparing", "Reading the corpus."))
     if not run.can_resume:
         raise NazarError("This run came without its corpus. It can be fine-tuned, but not resumed.")
