@@ -2,6 +2,7 @@ import gc
 import lzma
 import os
 from functools import cache
+from importlib.metadata import distributions
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,16 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 CORPORA = Path(__file__).resolve().parents[2] / "shared" / "corpora"
+
+
+def pytest_collection_modifyitems(items):
+    """TensorFlow, JAX, PyTorch and eflomal cannot be installed on every platform."""
+    for item in items:
+        for marker in item.iter_markers("needs"):
+            for name in marker.args:
+                # This asks for the distribution, because `isolate` hides JAX from imports.
+                if not any(distributions(name=name)):
+                    item.add_marker(pytest.mark.skip(reason=f"{name} is not installed"))
 
 
 @pytest.fixture(autouse=True)

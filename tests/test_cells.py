@@ -1,8 +1,11 @@
 """Our cells against Keras's own, given the same weights."""
 
-import keras
 import numpy as np
 import pytest
+
+pytest.importorskip("keras")
+
+import keras
 
 from nmt.networks.cells import Gru, Lstm
 

@@ -7,9 +7,12 @@ import sys
 import numpy as np
 import pytest
 from allpairspy import AllPairs
-from keras import ops
 from msgspec.structs import replace
 from tiny import PAIRS, random_model, save
+
+pytest.importorskip("keras")
+
+from keras import ops
 
 from nmt.networks.base import logits
 from nmt.store.presets import PRESETS

@@ -7,13 +7,11 @@ from contextlib import ExitStack
 import numpy as np
 import pytest
 import safetensors.numpy
-from keras import ops
 from msgspec.structs import replace
 
 import nmt
 from nmt.inference.engine import CORES
 from nmt.inference.graphs import SHIPPED, Shape, graphs
-from nmt.networks.base import logits
 from nmt.store.catalogue import catalogue
 from nmt.store.examples import examples
 from nmt.store.presets import PRESETS
@@ -26,6 +24,7 @@ def test_the_shipped_graphs_are_of_this_code():
     assert {path.name for path in SHIPPED.iterdir()} == wanted, "run: python -m recipes.graphs"
 
 
+@pytest.mark.needs("tensorflow")
 def test_other_graphs_are_kept_and_made_again_if_damaged(home):
     shape = Shape(replace(PRESETS["classic-char-lstm"].network, width=4, units=4), 9, 9)
     made = graphs.__wrapped__(shape)
@@ -37,7 +36,12 @@ def test_other_graphs_are_kept_and_made_again_if_damaged(home):
 
 
 @pytest.mark.parametrize("name", ["ar-en/transformer", "ar-en/bahdanau"])
+@pytest.mark.needs("tensorflow")
 def test_int8_products_stay_close_to_the_float32_network(shipped, name):
+    from keras import ops
+
+    from nmt.networks.base import logits
+
     model = shipped(name)
     for result in model.translate(examples()["ar-en"].more[:3]):
         ids = result.target.ids

@@ -9,7 +9,6 @@ import nmt
 from nmt.corpora.generated import generate
 from nmt.corpora.order import Inputs, create_run
 from nmt.corpora.readers import Corpus
-from nmt.inference.attribution import integral
 from nmt.results.view import Axis
 from nmt.store.presets import PRESETS
 from nmt.training.job import train
@@ -31,6 +30,7 @@ def reversal(tmp_path_factory):
     return nmt.load(run.path)
 
 
+@pytest.mark.needs("tensorflow")
 def test_moving_the_weight_to_a_position_emits_its_symbol(reversal):
     chance, right = random.Random(0), []
     for source, _ in generate("reversal", 150, seed=1):
@@ -41,6 +41,7 @@ def test_moving_the_weight_to_a_position_emits_its_symbol(reversal):
     assert np.mean(right) >= 0.9
 
 
+@pytest.mark.needs("tensorflow")
 def test_attention_and_both_attributions_find_the_anti_diagonal(reversal):
     found = []
     for source, target in generate("reversal", 15, seed=2):
@@ -87,6 +88,7 @@ def test_a_chatbot_cannot_be_led_into_a_blocked_word(shipped):
 
 
 @pytest.mark.parametrize(("name", "text"), [*CASES, ("ar-en/no-attention", ARABIC)])
+@pytest.mark.needs("tensorflow")
 def test_integrated_gradients_sum_to_the_difference_in_score(shipped, name, text):
     """The difference is worked out apart, from the network with the embeddings at zero."""
     model = shipped(name)
@@ -162,7 +164,11 @@ def test_rank_agreement_is_spearmans_with_ties():
         (lambda m, r: m.edit(ARABIC, 0, 0, share=2), "from 0 to 1"),
         (lambda m, r: m.go_on(r, 0, " "), "cannot spell"),
         (lambda m, r: m.attribute(m.translate("نعم. لا.")), "several sentences"),
-        (lambda m, r: m.attribute(m.translate("")), "words on both sides"),
+        pytest.param(
+            lambda m, r: m.attribute(m.translate("")),
+            "words on both sides",
+            marks=pytest.mark.needs("tensorflow"),
+        ),
         (lambda m, r: m.attribute(m.score("نعم " * 70, "yes")), "up to 64 tokens"),
         (lambda m, r: r.self_attention("encoder", 0, 0), "no self-attention"),
         (lambda m, r: r.words(unit="letters"), "The unit is"),
@@ -176,8 +182,11 @@ def test_bad_questions_name_the_cause(shipped, ask, cause):
         ask(model, model.translate(ARABIC))
 
 
+@pytest.mark.needs("tensorflow")
 def test_the_integral_finds_a_sharp_rise_with_few_points():
     """Two words, each with a step of its own: of 8 nats at 0.31, and of −3 at 0.55."""
+    from nmt.inference.attribution import integral
+
     asked = []
 
     def along(points):

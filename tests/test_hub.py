@@ -13,6 +13,7 @@ CHECKS = Path(__file__).with_name("hub_checks.py")
 
 
 @pytest.mark.parametrize("check", ["marian", "flan_t5"])
+@pytest.mark.needs("torch", "transformers")
 def test_against_transformers(check, tmp_path):
     done = subprocess.run([sys.executable, CHECKS, check, tmp_path], capture_output=True, text=True)
     if done.returncode == 77:

@@ -10,7 +10,10 @@ PAIRS = [("نعم", "Yes"), ("لا", "No"), ("هو هنا", "He is"), ("هي", "
 
 
 @pytest.mark.parametrize("name", PRESETS)
+@pytest.mark.needs("tensorflow")
 def test_every_preset_memorises_a_tiny_corpus(tmp_path, name):
+    if PRESETS[name].training.guidance:
+        pytest.importorskip("eflomal")
     changes = {"training.epochs": 100, "training.decay": "none", "training.evaluate_every": 1000}
     changes |= {"source.least_count": 1, "target.least_count": 1}
     run = new_run(tmp_path, PRESETS[name], changes, pairs=PAIRS)

@@ -56,13 +56,18 @@ def folder(tmp_path_factory):
         ([*NMT, "translate", "ar-en/bahdanau", "a", "--beam", "1000000"], "from 1 to 16"),
         ([*NMT, "translate", "absurd", "a"], "limit is 400 million"),
         ([*NMT, "translate", "swollen", "a"], "limit of 128 MB"),
-        ([*NMT, "train", "line.tsv.gz", "--preset", "quick"], "limit of 100,000"),
-        (
+        pytest.param(
+            [*NMT, "train", "line.tsv.gz", "--preset", "quick"],
+            "limit of 100,000",
+            marks=pytest.mark.needs("tensorflow"),
+        ),
+        pytest.param(
             [
                 *(*NMT, "train", "pairs.tsv", "--preset", "classic-chat-attention"),
                 *("--set", "network.units=8192"),
             ],
             "limit is 400 million",
+            marks=pytest.mark.needs("tensorflow"),
         ),
         ([sys.executable, "-c", IMPORT], "limit of 128 MB"),
     ],

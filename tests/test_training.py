@@ -10,13 +10,16 @@ import time
 import zipfile
 from pathlib import Path
 
-import keras
 import numpy as np
 import psutil
 import pytest
 import safetensors.numpy
 from filelock import FileLock
 from tiny import PAIRS, corpus_file, new_run, random_model, with_weights
+
+pytest.importorskip("keras")
+
+import keras
 
 import nmt
 from nmt.corpora.order import Inputs, create_run
@@ -260,6 +263,7 @@ def test_padding_and_filler_rows_change_no_loss():
     assert losses[0] == pytest.approx(losses[1], rel=1e-5)
 
 
+@pytest.mark.needs("jax")
 def test_the_command_trains_on_jax_and_tensorflow_reads_the_result(tmp_path):
     pairs = [(source, target) for source, target in PAIRS if len(target) < 7] + [
         ("لا", "No"),

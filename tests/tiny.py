@@ -1,12 +1,11 @@
 """Presets shrunk to a few units, with random weights."""
 
-import keras
+import pytest
 from msgspec.structs import replace
 
 from nmt.corpora.order import Inputs, create_run
 from nmt.corpora.readers import Corpus
 from nmt.inference.model import Model
-from nmt.networks.build import build_network
 from nmt.store.folder import ModelFolder
 from nmt.store.presets import FINE_TUNING
 from nmt.store.settings import FORMAT, ModelSettings, TransformerSettings
@@ -30,6 +29,10 @@ def shrunk(network, size=12):
 
 
 def random_model(preset, pairs=PAIRS):
+    """This skips the calling test where Keras is not installed."""
+    keras = pytest.importorskip("keras")
+    from nmt.networks.build import build_network
+
     keras.utils.set_random_seed(0)
     source, target = (
         TOKENIZERS[side.tokens].learn(texts, side.normaliser, 330)

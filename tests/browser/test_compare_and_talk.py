@@ -49,6 +49,7 @@ def download(page, name, folder):
     return path
 
 
+@pytest.mark.needs("tensorflow")
 def test_four_models_side_by_side(server, visit):
     page = visit(f"{server.url}/compare")
     expect(drawn(page).locator(".nz-panel")).to_have_count(3)

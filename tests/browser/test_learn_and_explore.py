@@ -6,11 +6,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from driving import choose, click, drawn, enter, settings, with_list
 from playwright.sync_api import expect
 
 
+@pytest.mark.needs("tensorflow")
 def test_the_lesson_by_clicker(server, visit):
     page = visit(f"{server.url}/learn?present=1", 1920, 1080)
 
@@ -62,6 +64,7 @@ def test_the_toy_vectors_can_be_edited(server, visit):
     expect(page.get_by_role("alert")).to_contain_text("not a list of numbers")
 
 
+@pytest.mark.needs("tensorflow")
 def test_each_panel(server, visit, tmp_path):
     page = visit(f"{server.url}/?model=ar-en/transformer&text=اشترى أخي سيارة جديدة.")
     drawn(page)
@@ -136,6 +139,7 @@ def test_the_chatbot_has_the_first_two_panels(server, visit):
     with_list(page, "Explore", lambda: expect(options).to_have_count(2, timeout=2000))
 
 
+@pytest.mark.needs("torch", "transformers")
 def test_a_hugging_face_model_in_the_picker_and_in_compare(server, visit, tmp_path):
     folder = tmp_path / "tiny"
     folder.mkdir()

@@ -4,11 +4,14 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from itertools import permutations
 
+import pytest
+
 from benchmarks.load import Client
 from benchmarks.serving import NAZAR, serving
 from nmt.store.examples import examples
 
 
+@pytest.mark.needs("tensorflow")
 def test_each_gets_their_own_result_and_memory_stays_flat(tmp_path):
     words = dict.fromkeys(" ".join(examples()["ar-en"].more).split())
     texts = map(" ".join, permutations([word for word in words if word.isalpha()][:40], 2))

@@ -2,6 +2,7 @@ import re
 import zipfile
 
 import psutil
+import pytest
 from driving import click, drawn, enter, left_to_right
 from playwright.sync_api import expect
 
@@ -16,6 +17,7 @@ NUMBERS = dict(
 )
 
 
+@pytest.mark.needs("tensorflow")
 def test_a_run_from_start_to_translation(tmp_path, visit):
     """English to Arabic, from an upload: start, reload, restart the app, stop, resume, use."""
     rows = [
@@ -102,6 +104,7 @@ def test_training_is_not_offered_behind_a_proxy(server, visit):
     )
 
 
+@pytest.mark.needs("tensorflow")
 def test_in_a_class_each_visitor_runs_quick_and_sees_only_their_own(tmp_path, visit, monkeypatch):
     monkeypatch.setenv("NAZAR_CLASS", "1")
     corpus = tmp_path / "pairs.csv"
