@@ -26,9 +26,10 @@ lint: $(VENV)/test.ready
 lock:
 	@test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
 	@$(INSTALL) uv
-	$(BIN)/uv pip compile pyproject.toml --extra dev --extra guidance --extra large --universal \
-	--python-version 3.11 --fork-strategy fewest --system-certs --no-annotate --quiet \
-	--refresh-package nazar-nmt --custom-compile-command "make lock" --output-file $(LOCK) $(ARGS)
+	$(BIN)/uv pip compile pyproject.toml --extra dev --extra guidance --extra jax --extra large \
+	--universal --python-version 3.11 --fork-strategy fewest --refresh-package nazar-nmt \
+	--system-certs --no-python-downloads --quiet --no-annotate --custom-compile-command "make lock" \
+	--output-file $(LOCK) $(ARGS)
 
 bench: $(VENV)/test.ready browser .peers/inference/ready .peers/joeynmt/ready
 	$(BIN)/python -m benchmarks $(ARGS)
