@@ -85,6 +85,7 @@ def test_help_needs_no_model(tmp_path):
 
 
 @pytest.mark.parametrize(("ending", "code"), [("pipe", 141), ("interrupt", 130)])
+@pytest.mark.needs("tensorflow")
 def test_it_stops_quietly(ending, code):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen(
