@@ -13,11 +13,11 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from benchmarks.serving import NAZAR, ROOT, serving
 from benchmarks.setting import MODEL, Setting, show
 from benchmarks.timing import percentile
-from nmt.corpora.order import Inputs, create_run
 from nmt.corpora.readers import Corpus
-from nmt.processes.jobs import launch
 from nmt.store.catalogue import models_for
 from nmt.store.presets import PRESETS
+from nmt.training.launching import launch
+from nmt.training.order import Inputs, create_run
 from nmt.ui.explore.menu import PANELS
 from nmt.ui.typing_box import PAUSE_MILLISECONDS
 

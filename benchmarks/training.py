@@ -14,12 +14,12 @@ import psutil
 
 from benchmarks.joeynmt_peer import joeynmt_speed
 from benchmarks.setting import Setting, show
-from nmt.corpora.order import Inputs, create_run
 from nmt.corpora.readers import Corpus
 from nmt.isolation import isolate
 from nmt.store.presets import PRESETS
 from nmt.store.runs import TRAIN_FILE, Run
-from nmt.training.batches import Examples, encode
+from nmt.training.batches import EncodedCorpus, encode
+from nmt.training.order import Inputs, create_run
 from nmt.training.prepare import prepare
 
 STEPS = {"classic-bahdanau": 25, "transformer": 60}
@@ -32,8 +32,8 @@ def prepared(corpus: Path, preset: str, folder: Path) -> Run:
     return run
 
 
-def examples(run: Run) -> Examples:
-    return Examples(
+def examples(run: Run) -> EncodedCorpus:
+    return EncodedCorpus(
         encode(run.pairs(TRAIN_FILE), run.source, run.target), run.recipe().preset.training
     )
 

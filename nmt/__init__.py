@@ -13,11 +13,11 @@ from nmt.errors import NazarError
 if TYPE_CHECKING:
     from nmt.figures.exports import export
     from nmt.figures.heatmap import heatmap
-    from nmt.inference.loading import load
-    from nmt.results.by_hand import attend
+    from nmt.lesson.by_hand import attend
+    from nmt.loading import load
     from nmt.results.comparison import difference
     from nmt.results.insights import rank_agreement
-    from nmt.results.translation import Translation
+    from nmt.results.result import Translation
 
 __all__ = [
     "NazarError",
@@ -31,12 +31,12 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Translation": "nmt.results.translation",
-    "attend": "nmt.results.by_hand",
+    "Translation": "nmt.results.result",
+    "attend": "nmt.lesson.by_hand",
     "difference": "nmt.results.comparison",
     "export": "nmt.figures.exports",
     "heatmap": "nmt.figures.heatmap",
-    "load": "nmt.inference.loading",
+    "load": "nmt.loading",
     "rank_agreement": "nmt.results.insights",
 }
 

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from nmt.corpora.readers import Pair
 from nmt.results.doubt import can_be_doubted, doubt, features
+from nmt.results.result import Result
 from nmt.results.scores import chrf
-from nmt.results.translation import Translation
 
 BAD_CHRF, GOOD_CHRF = 30, 70
 # The aims: to warn of at least this share of bad outputs, and of at most this share of good ones.
@@ -24,7 +24,7 @@ class Judged(NamedTuple):
     is_bad: bool
 
 
-def judged(results: Sequence[Translation], pairs: Sequence[Pair]) -> list[Judged]:
+def judged(results: Sequence[Result], pairs: Sequence[Pair]) -> list[Judged]:
     scores = (chrf(result.text, pair[1]) for result, pair in zip(results, pairs, strict=True))
     return [
         Judged([features(s) for s in result.sentences if can_be_doubted(s)], score < BAD_CHRF)

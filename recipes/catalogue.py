@@ -7,7 +7,7 @@ from recipes import mixtures
 
 
 @dataclass(frozen=True)
-class Recipe:
+class ModelRecipe:
     preset: str
     mixture: mixtures.Mixture
     changes: dict[str, object]
@@ -86,22 +86,26 @@ _LETTERS: dict[str, object] = {
 }
 
 RECIPES = {
-    "ar-en/transformer": Recipe("guided-transformer", mixtures.arabic, _ARABIC | _GUIDED),
-    "ar-en/bahdanau": Recipe("bahdanau", mixtures.arabic, _ARABIC),
-    "ar-en/luong": Recipe("luong", mixtures.arabic, _ARABIC),
-    "ar-en/no-attention": Recipe("no-attention", mixtures.arabic, _ARABIC),
-    "en-hi/transformer": Recipe("guided-transformer", mixtures.hindi, _HINDI | _GUIDED | _CAPITALS),
-    "en-hi/bahdanau": Recipe("bahdanau", mixtures.hindi, _HINDI),
-    "en-hi/char-lstm": Recipe("classic-char-lstm", mixtures.everyday_hindi, _LETTERS),
-    "en-ar/transformer": Recipe(
+    "ar-en/transformer": ModelRecipe("guided-transformer", mixtures.arabic, _ARABIC | _GUIDED),
+    "ar-en/bahdanau": ModelRecipe("bahdanau", mixtures.arabic, _ARABIC),
+    "ar-en/luong": ModelRecipe("luong", mixtures.arabic, _ARABIC),
+    "ar-en/no-attention": ModelRecipe("no-attention", mixtures.arabic, _ARABIC),
+    "en-hi/transformer": ModelRecipe(
+        "guided-transformer", mixtures.hindi, _HINDI | _GUIDED | _CAPITALS
+    ),
+    "en-hi/bahdanau": ModelRecipe("bahdanau", mixtures.hindi, _HINDI),
+    "en-hi/char-lstm": ModelRecipe("classic-char-lstm", mixtures.everyday_hindi, _LETTERS),
+    "en-ar/transformer": ModelRecipe(
         "guided-transformer",
         mixtures.into_arabic,
         _HINDI | _GUIDED | _CAPITALS | {"target.vocabulary": 8000},
     ),
-    "hi-en/transformer": Recipe(
+    "hi-en/transformer": ModelRecipe(
         "guided-transformer", mixtures.from_hindi, _ARABIC | _GUIDED | {"source.vocabulary": 6000}
     ),
-    "chat/transformer": Recipe("chat-transformer", mixtures.chat, _CHAT | {"training.rate": 0.002}),
-    "chat/bahdanau": Recipe("chat-bahdanau", mixtures.chat, _CHAT),
-    "chat/no-attention": Recipe("chat-no-attention", mixtures.chat, _CHAT),
+    "chat/transformer": ModelRecipe(
+        "chat-transformer", mixtures.chat, _CHAT | {"training.rate": 0.002}
+    ),
+    "chat/bahdanau": ModelRecipe("chat-bahdanau", mixtures.chat, _CHAT),
+    "chat/no-attention": ModelRecipe("chat-no-attention", mixtures.chat, _CHAT),
 }

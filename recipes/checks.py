@@ -10,9 +10,9 @@ import regex
 import sacrebleu
 
 from nmt.corpora.readers import Pair
-from nmt.inference.translator import Translator
+from nmt.model import Model
 from nmt.results import alignment
-from nmt.results.translation import Translation
+from nmt.results.result import Result
 from nmt.text.carried import in_target
 from nmt.text.groups import units
 from nmt.text.normalise import Normaliser
@@ -40,7 +40,7 @@ HABITS: dict[str, Callable[[str], str]] = {
 }
 
 
-def typing(model: Translator, pairs: Sequence[Pair]) -> Figures:
+def typing(model: Model, pairs: Sequence[Pair]) -> Figures:
     """The chrF that each habit costs."""
     sources, references = zip(*pairs, strict=True)
 
@@ -54,8 +54,8 @@ def typing(model: Translator, pairs: Sequence[Pair]) -> Figures:
             yield f"chrF lost with {habit}", clean - chrf(changed)
 
 
-def carrying(model: Translator, count: int = 200) -> Figures:
-    cases = typed.with_names_and_numbers(model.listing.languages[0], count, Random(0))
+def carrying(model: Model, count: int = 200) -> Figures:
+    cases = typed.with_names_and_numbers(model.info.languages[0], count, Random(0))
     results = model.translate([text for text, _ in cases])
     whole = [
         all(regex.search(rf"(?<!\w){regex.escape(item)}(?![a-z\d])", result.text) for item in items)
@@ -64,10 +64,10 @@ def carrying(model: Translator, count: int = 200) -> Figures:
     yield "% of sentences whose numbers and names come through", 100 * float(np.mean(whole))
 
 
-def copying(results: Sequence[Translation]) -> Figures:
+def copying(results: Sequence[Result]) -> Figures:
     """Counted in the output's text, and so apart from the search's own account."""
 
-    def is_whole(result: Translation) -> bool:
+    def is_whole(result: Result) -> bool:
         rest = result.text
         for item in sorted(result.source.carried, key=lambda item: -len(item.text)):
             if item.text not in rest:
@@ -80,7 +80,7 @@ def copying(results: Sequence[Translation]) -> Figures:
     yield "of those, with one lost or doubled", sum(not is_whole(each) for each in with_items)
 
 
-def knowing(model: Translator, folder: Path) -> Figures:
+def knowing(model: Model, folder: Path) -> Figures:
     """Names in sentences and common words alone, which no written frame or list has."""
     for path in sorted((HELD_OUT / folder.name).glob("*.tsv")):
         rows = corpora.rows(path)
@@ -98,7 +98,7 @@ def _says(output: str, accepted: str, alone: bool) -> bool:
     return bool(regex.search(rf"(?<!\w){regex.escape(accepted)}(?!\w)", output))
 
 
-def failures(results: Sequence[Translation]) -> Figures:
+def failures(results: Sequence[Result]) -> Figures:
     yield "outputs", len(results)
     yield "empty", sum(not result.text for result in results)
     yield "cut off at the length limit", sum(not result.finished for result in results)
@@ -108,14 +108,14 @@ def failures(results: Sequence[Translation]) -> Figures:
     )
 
 
-def aligning(model: Translator, folder: Path) -> Figures:
+def aligning(model: Model, folder: Path) -> Figures:
     pairs, gold = corpora.gold_alignments(folder)
     results = model.score_pairs(pairs)
     yield ALIGN, alignment.error_rate(map(alignment.links, results), gold)
-    layers, heads = model.listing.attention_shape
+    layers, heads = model.info.attention_shape
     for head in np.ndindex(layers, heads):
         found = (alignment.heaviest(result, *head) for result in results)
-        kind = "guided" if head in model.listing.guided_heads else "unguided"
+        kind = "guided" if head in model.info.guided_heads else "unguided"
         yield f"AER of the heatmap {head}, {kind}", alignment.error_rate(found, gold)
 
 
@@ -136,7 +136,7 @@ def apart(text: str) -> str:
     return " ".join(text[start:end] for start, end in units(text, "words"))
 
 
-def chatting(model: Translator, results: Sequence[Translation]) -> Figures:
+def chatting(model: Model, results: Sequence[Result]) -> Figures:
     prompts = [result.source.text for result in results]
     replies = [result.text for result in results]
     yield '% like "I don\'t know"', 100 * float(np.mean([bool(DULL.search(r)) for r in replies]))
@@ -152,18 +152,18 @@ def chatting(model: Translator, results: Sequence[Translation]) -> Figures:
     yield "% likelier after their own", 100 * float(np.mean(own > shuffled))
 
 
-def check(model: Translator, folder: Path) -> Figures:
+def check(model: Model, folder: Path) -> Figures:
     tests = [pair for name in corpora.names(folder, "test") for pair in corpora.read(folder, name)]
     results = model.translate([source for source, _ in tests])
     yield from failures(results)
-    if model.listing.task == "chat":
+    if model.info.task == "chat":
         yield from chatting(model, results)
         return
     yield from copying(results)
-    yield from calibration.rates(calibration.judged(results, tests), model.listing.doubt)
+    yield from calibration.rates(calibration.judged(results, tests), model.info.doubt)
     yield from knowing(model, folder)
     yield from typing(model, corpora.read(folder, "test-tatoeba"))
-    if model.listing.languages[0] in typed.FRAMES:
+    if model.info.languages[0] in typed.FRAMES:
         yield from carrying(model)
-    if model.listing.attends:
+    if model.info.attends:
         yield from aligning(model, folder)

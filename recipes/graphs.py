@@ -1,6 +1,6 @@
 """`python -m recipes.graphs` makes the shipped models' graphs anew, after a change to a network."""
 
-from nmt.inference.graphs import SHIPPED, Shape, made
+from nmt.backends.litert.graphs import SHIPPED, Shape, made
 from nmt.store.catalogue import catalogue
 
 

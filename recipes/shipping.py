@@ -42,7 +42,7 @@ def score(name: str, folder: Path) -> None:
         outputs = calibration.judged(model.translate([source for source, _ in pairs]), pairs)
         settings = replace(settings, doubt=calibration.fitted(outputs))
         print(name, "dev and dev-prose", dict(calibration.rates(outputs, settings.doubt)))
-        if model.listing.attends:
+        if model.info.attends:
             rate = dict(islice(checks.aligning(model, folder), 1))[checks.ALIGN]
             scores["gold-alignments"] = {"aer": round(rate, 3)}
     lengths = {test: reports[test].lengths for test in tests}

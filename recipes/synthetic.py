@@ -21,7 +21,7 @@ _FOLD = Normaliser(fold=True)
 LEAST_COUNT, LEAST_DICE, MOST_USES = 3, 0.2, 150
 
 
-def swapped(pairs: Sequence[Pair], english: int, latin: bool, chance: Random) -> Iterator[Pair]:
+def swapped(pairs: Sequence[Pair], english: int, latin: bool, rng: Random) -> Iterator[Pair]:
     """Pairs whose numbers became digits and, with `latin`, whose names and things became made-up
     Latin words. `english` is that language's column."""
     sides = [(pair[english], _FOLD(pair[1 - english])) for pair in pairs]
@@ -31,7 +31,7 @@ def swapped(pairs: Sequence[Pair], english: int, latin: bool, chance: Random) ->
     things = {word for text, _ in sides for word in _THING.findall(text)}
     counterparts = _counterparts(sides, numbers | (names | things if latin else set()))
     uses: Counter[str] = Counter()
-    for index in chance.sample(range(len(pairs)), len(pairs)):
+    for index in rng.sample(range(len(pairs)), len(pairs)):
         text, other = sides[index][0], pairs[index][1 - english]
         for word in _WORD.findall(text):
             found = [w for w in _WORD.findall(other) if _FOLD(w) in counterparts.get(word, ())]
@@ -40,18 +40,18 @@ def swapped(pairs: Sequence[Pair], english: int, latin: bool, chance: Random) ->
                 continue
             if word in numbers or uses[word] < MOST_USES:
                 uses[word] += 1
-                new = str(chance.randrange(3, 9999)) if word in numbers else _made_up(chance)
+                new = str(rng.randrange(3, 9999)) if word in numbers else _made_up(rng)
                 text = regex.sub(rf"\b{word}\b", new, text, count=1)
                 other = regex.sub(rf"\b{found[0]}\b", new, other, count=1)
         if text != sides[index][0]:
             yield (other, text) if english else (text, other)
 
 
-def _made_up(chance: Random) -> str:
+def _made_up(rng: Random) -> str:
     """A name, or a product with its number."""
-    first, last = ("".join(chance.choices("bdklmnrstvzaeiou", k=7)).title() for _ in range(2))
-    forms = [first, f"{first} {chance.randrange(99)}", f"{first} {chance.randrange(99)} {last}"]
-    return chance.choices(forms, (16, 3, 1))[0]
+    first, last = ("".join(rng.choices("bdklmnrstvzaeiou", k=7)).title() for _ in range(2))
+    forms = [first, f"{first} {rng.randrange(99)}", f"{first} {rng.randrange(99)} {last}"]
+    return rng.choices(forms, (16, 3, 1))[0]
 
 
 def _counterparts(sides: Sequence[Pair], wanted: set[str]) -> dict[str, set[str]]:

@@ -9,7 +9,7 @@ from random import Random
 import regex
 
 from nmt.corpora.split import fingerprint
-from nmt.inference.translator import Translator
+from nmt.model import Model
 from nmt.text.sentences import split_sentences
 from recipes import corpora
 
@@ -20,7 +20,7 @@ SOURCES = ("dailydialog", "empathetic", "cornell", "selfdialogue")
 _PLAIN = regex.compile(r"[A-Z][A-Za-z']*(,? [A-Za-z]+(['-][a-z]+)?){2,15}[.?!]")
 
 
-def write_translations(teacher: Translator, folder: Path) -> None:
+def write_translations(teacher: Model, folder: Path) -> None:
     held_out = corpora.held_out(folder)
     texts = islice(_everyday(folder.with_name("chat"), held_out), SENTENCES)
     lines = []

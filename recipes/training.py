@@ -8,19 +8,19 @@ from collections.abc import Mapping
 from pathlib import Path
 from random import Random
 
-from nmt.corpora.order import Inputs, create_run
 from nmt.corpora.readers import Corpus
 from nmt.errors import NazarError
 from nmt.store.runs import RECIPE_FILE, VECTORS_FILE, Run
 from nmt.store.weights import pack
+from nmt.training.order import Inputs, create_run
 from nmt.training.prepare import prepare
-from recipes.catalogue import Recipe
+from recipes.catalogue import ModelRecipe
 from recipes.transfer import child_of
 from recipes.vectors import WIDEST, starting_vectors
 
 
 def train(
-    recipe: Recipe, folder: Path, path: Path, changes: Mapping[str, object], parent: str = ""
+    recipe: ModelRecipe, folder: Path, path: Path, changes: Mapping[str, object], parent: str = ""
 ) -> int:
     """Returns the exit status of `nmt train`. An existing run is resumed."""
     if not (path / RECIPE_FILE).is_file():
@@ -32,7 +32,7 @@ def train(
 
 
 def prepared(
-    recipe: Recipe, folder: Path, path: Path, changes: Mapping[str, object], parent: str = ""
+    recipe: ModelRecipe, folder: Path, path: Path, changes: Mapping[str, object], parent: str = ""
 ) -> Run:
     """A run that needs nothing outside its folder, so that it can move to a machine with a GPU.
 

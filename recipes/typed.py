@@ -47,9 +47,7 @@ NAMES = {
 _EASTERN = str.maketrans("0123456789", "٠١٢٣٤٥٦٧٨٩")
 
 
-def with_names_and_numbers(
-    language: str, count: int, chance: Random
-) -> list[tuple[str, list[str]]]:
+def with_names_and_numbers(language: str, count: int, rng: Random) -> list[tuple[str, list[str]]]:
     """Sentences, each with what its translation must contain."""
 
     def sentence() -> tuple[str, list[str]]:
@@ -57,22 +55,22 @@ def with_names_and_numbers(
 
         def fill(slot: regex.Match[str]) -> str:
             if slot[1] in NAMES:
-                items.append(chance.choice(NAMES[slot[1]]))
+                items.append(rng.choice(NAMES[slot[1]]))
                 return items[-1]
-            items.append(_number(slot[1], chance))
-            eastern = language == "ar" and chance.random() < 0.5
+            items.append(_number(slot[1], rng))
+            eastern = language == "ar" and rng.random() < 0.5
             return items[-1].translate(_EASTERN) if eastern else items[-1]
 
-        return regex.sub(r"\{(\w+)\}", fill, chance.choice(FRAMES[language])), items
+        return regex.sub(r"\{(\w+)\}", fill, rng.choice(FRAMES[language])), items
 
     return [sentence() for _ in range(count)]
 
 
-def _number(kind: str, chance: Random) -> str:
+def _number(kind: str, rng: Random) -> str:
     return {
-        "small": f"{chance.randint(3, 99)}",
-        "large": f"{chance.randint(100, 99999)}",
-        "year": f"{chance.randint(1900, 2030)}",
-        "price": f"{chance.uniform(5, 2000):,.2f}",
-        "time": f"{chance.randint(1, 12)}:{chance.randrange(60):02}",
+        "small": f"{rng.randint(3, 99)}",
+        "large": f"{rng.randint(100, 99999)}",
+        "year": f"{rng.randint(1900, 2030)}",
+        "price": f"{rng.uniform(5, 2000):,.2f}",
+        "time": f"{rng.randint(1, 12)}:{rng.randrange(60):02}",
     }[kind]

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from tiny import PAIRS, new_run, random_model, with_weights
 
 import nmt
-from nmt.inference.guards import Guard
-from nmt.inference.translator import Strategy
+from nmt.decoding.guards import Guard
+from nmt.decoding.search import Strategy
 from nmt.results.view import Axis
 from nmt.store.presets import PRESETS
 from nmt.text.carried import KINDS, MARKS, in_source

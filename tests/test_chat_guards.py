@@ -9,10 +9,10 @@ import pytest
 import regex
 
 from nmt.chat import classifier
+from nmt.chat.blocklist import Blocklist, blocked_words
 from nmt.chat.guard import DECLINED, HELP, fixed_reply
 from nmt.chat.passages import MAX_WORDS, passages, plain
-from nmt.inference.translator import Strategy
-from nmt.text.blocklist import Blocklist, blocked_words
+from nmt.decoding.search import Strategy
 from recipes.corpora import read
 from recipes.guard import examples
 

@@ -81,7 +81,7 @@ def test_contract(name, outputs, tmp_path):
         "decoder": (stepped.decoder_attention, t, t),
     }
     assert ("cross" in maps) == has_attention == (stepped.summary is None)
-    if has_attention and model.listing.family == "recurrent":
+    if has_attention and model.info.family == "recurrent":
         powers = np.exp(model.steps(stepped).scores)
         np.testing.assert_allclose(
             powers / powers.sum(1)[:, None], stepped.attention[0, 0], atol=1e-4

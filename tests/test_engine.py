@@ -10,8 +10,8 @@ import safetensors.numpy
 from msgspec.structs import replace
 
 import nmt
-from nmt.inference.engine import CORES
-from nmt.inference.graphs import SHIPPED, Shape, graphs
+from nmt.backends.litert.engine import CORES
+from nmt.backends.litert.graphs import SHIPPED, Shape, graphs
 from nmt.store.catalogue import catalogue
 from nmt.store.examples import examples
 from nmt.store.presets import PRESETS

@@ -7,11 +7,11 @@ import pytest
 
 import nmt
 from nmt.corpora.generated import generate
-from nmt.corpora.order import Inputs, create_run
 from nmt.corpora.readers import Corpus
 from nmt.results.view import Axis
 from nmt.store.presets import PRESETS
 from nmt.training.job import train
+from nmt.training.order import Inputs, create_run
 
 ARABIC, ENGLISH = "اشترى أخي سيارة جديدة أمس.", "The farmer sold his old cow."
 CASES = [("ar-en/bahdanau", ARABIC), ("en-hi/transformer", ENGLISH)]
@@ -185,7 +185,7 @@ def test_bad_questions_name_the_cause(shipped, ask, cause):
 @pytest.mark.needs("tensorflow")
 def test_the_integral_finds_a_sharp_rise_with_few_points():
     """Two words, each with a step of its own: of 8 nats at 0.31, and of −3 at 0.55."""
-    from nmt.inference.attribution import integral
+    from nmt.analysis.attribution import integral
 
     asked = []
 

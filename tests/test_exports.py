@@ -13,7 +13,7 @@ from PIL import Image
 
 import nmt
 from nmt.figures.typeset import typeset
-from nmt.store.talk import Scene, read_talk, write_talk
+from nmt.talks.scene import Scene, read_talk, write_talk
 
 
 @pytest.fixture

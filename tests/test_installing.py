@@ -14,10 +14,10 @@ from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
 import nmt
-from nmt.inference.graphs import Shape, graphs
+from nmt.backends.litert.graphs import Shape, graphs
 from nmt.isolation import require_tensorflow
-from nmt.processes.jobs import training_device
 from nmt.store.presets import PRESETS
+from nmt.training.launching import training_device
 
 ROOT = Path(__file__).resolve().parents[1]
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))

@@ -62,7 +62,7 @@ def test_numbers_and_names_come_through_a_pages_default_model(shipped, task):
 def test_a_default_models_recorded_score_is_its_own(shipped, corpora, task):
     model = shipped(next(name for name in catalogue() if name.startswith(task)))
     report = model.evaluate(files.read(corpora / task, "dev"))
-    assert report.scores == pytest.approx(model.listing.scores["dev"], abs=0.3)
+    assert report.scores == pytest.approx(model.info.scores["dev"], abs=0.3)
 
 
 @pytest.mark.parametrize(("task", "most"), [("ar-en", 0.2), ("en-hi", 0.41)])

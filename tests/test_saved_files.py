@@ -10,12 +10,12 @@ from test_corpora import lines, read, sheet, zipped
 
 from nmt.corpora import files as file_module
 from nmt.corpora.formats import unpacks_to_more
-from nmt.corpora.order import Inputs, create_run
 from nmt.corpora.readers import Corpus
 from nmt.errors import NazarError
 from nmt.results.scores import Line, chrf, report
 from nmt.store.catalogue import find
 from nmt.store.presets import FINE_TUNING, fine_tuning
+from nmt.training.order import Inputs, create_run
 
 FILES = Path(__file__).parent / "files"
 WORDS = [("book", "كتاب"), ("pen", "قلم"), ("house", "بيت"), ("door", "باب"), ("sun", "شمس")]

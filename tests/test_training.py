@@ -22,24 +22,24 @@ pytest.importorskip("keras")
 import keras
 
 import nmt
-from nmt.corpora.order import Inputs, create_run
 from nmt.corpora.readers import Corpus
 from nmt.networks import backend
 from nmt.networks.build import build_network
-from nmt.processes.jobs import launch
+from nmt.networks.devices import Device
 from nmt.results.alignment import links
 from nmt.store import devices, runs
 from nmt.store.archive import export_run, import_run
 from nmt.store.atomic import replacing
 from nmt.store.catalogue import find
-from nmt.store.devices import Device
 from nmt.store.presets import PRESETS, fine_tuning
 from nmt.store.runs import Run
 from nmt.training import prepare as preparing
 from nmt.training import trainer
-from nmt.training.batches import Examples, encode
+from nmt.training.batches import EncodedCorpus, encode
 from nmt.training.job import train
+from nmt.training.launching import launch
 from nmt.training.learner import Learner, Schedule
+from nmt.training.order import Inputs, create_run
 from nmt.training.prepare import prepare
 
 SAVED = Path(__file__).parent / "saved" / "format-1"
@@ -195,7 +195,7 @@ def test_guidance_pulls_two_heads_to_the_links():
         {"training.guidance": 2, "training.warmup": 5, "training.rate": 0.01}
     )
     model, pair = random_model(preset), ("البيت كبير شكرا", "The house is Thanks")
-    examples = Examples(
+    examples = EncodedCorpus(
         encode([pair], model.source, model.target, ["2-0 0-1 1-3"]), preset.training
     )
     steps = iter(range(80))
@@ -231,7 +231,7 @@ def test_a_gpus_precision_and_xla_for_a_few_steps(name, precision):
         precision == "mixed_float16"
     )
     assert learner.jit_compile
-    examples = Examples(
+    examples = EncodedCorpus(
         encode(PAIRS[2:3], model.source, model.target), preset.training, fixed_shapes=True
     )
     losses = [learner.learn(examples.stream(0), lambda: False) for _ in range(12)]
@@ -245,7 +245,7 @@ def test_a_gpus_precision_and_xla_for_a_few_steps(name, precision):
 def test_consistency_costs_only_what_dropout_makes_two_passes_differ_by():
     preset = PRESETS["transformer"].changed({"network.dropout": 0.3, "training.smoothing": 0})
     model, settings = random_model(preset), preset.changed({"training.consistency": 2}).training
-    batch = next(Examples(encode(PAIRS, model.source, model.target), settings).stream(0))
+    batch = next(EncodedCorpus(encode(PAIRS, model.source, model.target), settings).stream(0))
     learner = Learner(model.network, settings, 100, False)
     plain = Learner(model.network, preset.training, 100, False)(batch)
     assert float(learner(batch)["loss"]) == pytest.approx(float(plain["loss"]), rel=1e-5)
@@ -257,7 +257,9 @@ def test_padding_and_filler_rows_change_no_loss():
     model, settings = random_model(PRESETS["classic-luong"]), PRESETS["classic-luong"].training
     learner, losses = Learner(model.network, settings, 100, False), []
     for fixed in (False, True):
-        examples = Examples(encode(PAIRS, model.source, model.target), settings, fixed_shapes=fixed)
+        examples = EncodedCorpus(
+            encode(PAIRS, model.source, model.target), settings, fixed_shapes=fixed
+        )
         losses.append(float(learner(next(examples.stream(0)))["loss"]))
         assert sorted(np.concatenate(examples.plan(3))) == list(range(len(PAIRS)))
     assert losses[0] == pytest.approx(losses[1], rel=1e-5)

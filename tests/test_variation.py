@@ -11,7 +11,7 @@ from nmt.text.carried import KINDS
 from nmt.text.normalise import Normaliser
 from nmt.text.tokenizers import CharacterTokenizer, SubwordTokenizer, WordTokenizer, encode_pair
 from nmt.text.tokens import END
-from nmt.training.batches import Examples, encode
+from nmt.training.batches import EncodedCorpus, encode
 from nmt.training.guidance import FINAL_MARK, FIRST_WORD, INNER_MARK, UNLINKED, word_labels
 from nmt.training.variation import Variation
 
@@ -22,7 +22,7 @@ TARGET = SubwordTokenizer.learn((b for _, b in PAIRS), Normaliser(), 330)
 
 def stream(pairs, splitting, fixed=False, step=0):
     columns = encode(pairs, SOURCE, TARGET, ["0-0"] * len(pairs))
-    examples = Examples(columns, TrainingSettings(batch=64), fixed)
+    examples = EncodedCorpus(columns, TrainingSettings(batch=64), fixed)
     return examples.stream(step, Variation(SOURCE, TARGET, splitting))
 
 

@@ -4,7 +4,7 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 import pytest
 
 from nmt.errors import NazarError
-from nmt.processes.worker import Request, Worker
+from nmt.serving.worker import Request, Worker
 from nmt.store.catalogue import find
 
 FOLDER = str(find("ar-en/bahdanau").path)

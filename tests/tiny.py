@@ -3,13 +3,13 @@
 import pytest
 from msgspec.structs import replace
 
-from nmt.corpora.order import Inputs, create_run
 from nmt.corpora.readers import Corpus
-from nmt.inference.model import Model
+from nmt.model import Model
 from nmt.store.folder import ModelFolder
 from nmt.store.presets import FINE_TUNING
 from nmt.store.settings import FORMAT, ModelSettings, TransformerSettings
 from nmt.text.tokenizers import TOKENIZERS
+from nmt.training.order import Inputs, create_run
 
 PAIRS = [
     ("أنا أعلم أين تسكن", "I know where you live"),

@@ -4,7 +4,7 @@ from functools import cache
 
 import regex
 
-from nmt.text.blocklist import blocked_words
+from nmt.chat.blocklist import blocked_words
 from nmt.text.normalise import Normaliser
 
 _ENGLISH = r"""\b(?:

@@ -15,7 +15,7 @@ from nmt.errors import NazarError
 
 if TYPE_CHECKING:
     from nmt.corpora.readers import Corpus, Pair, Reading, Row
-    from nmt.inference.translator import Translator
+    from nmt.model import Model
 
 _BATCH, _ENOUGH_TO_JUDGE = 500, 200
 _NO_TAB = "There is no TAB between the source and the target."
@@ -35,7 +35,7 @@ def align(arguments: argparse.Namespace) -> None:
         _align_file(load_model(arguments.model), reading)
 
 
-def _align_stream(model: Translator, path: str, swap: bool) -> None:
+def _align_stream(model: Model, path: str, swap: bool) -> None:
     from nmt.corpora.damage import check_undamaged
     from nmt.corpora.delimited import is_quoted, tab_rows
     from nmt.text.scripts import check_sides
@@ -53,7 +53,7 @@ def _align_stream(model: Translator, path: str, swap: bool) -> None:
         pairs = list(map(pair, lines))
         start = [*seen, *filter(all, pairs)][:_ENOUGH_TO_JUDGE]
         check_undamaged(start, "The input")
-        check_sides(start, model.listing.languages)
+        check_sides(start, model.info.languages)
         found = [Output(links) for links in _links(model, pairs)]
         seen[:] = start
         return found
@@ -76,11 +76,11 @@ def _reading(corpus: Corpus) -> Reading:
         return opened(replace(corpus, columns=("1", "2")))
 
 
-def _align_file(model: Translator, reading: Reading) -> None:
+def _align_file(model: Model, reading: Reading) -> None:
     """One line for each row, so that the two can be laid side by side."""
     from nmt.text.scripts import check_sides
 
-    check_sides(reading.pairs(), model.listing.languages)
+    check_sides(reading.pairs(), model.info.languages)
     rows = enumerate(reading.rows(), 1)
 
     def emit(batch: list[tuple[int, Row]]) -> None:
@@ -107,7 +107,7 @@ def _pair(row: Row, separator: str) -> Pair:
     raise NazarError(f"It gives no pair: {row.fault}.")
 
 
-def _links(model: Translator, pairs: Sequence[Pair]) -> Iterator[str]:
+def _links(model: Model, pairs: Sequence[Pair]) -> Iterator[str]:
     from nmt.results.alignment import links, pharaoh
 
     return (pharaoh(links(result)) for result in model.score_pairs(pairs))

@@ -14,7 +14,7 @@ from nmt.errors import NazarError
 
 if TYPE_CHECKING:
     from nmt.corpora.readers import Pair
-    from nmt.inference.translator import Translator
+    from nmt.model import Model
 
 # A token stands for a byte or more, so shorter sentences are well within any model's limit.
 _SURELY_SHORT = 128
@@ -63,7 +63,7 @@ def _may_be_too_long(pair: Pair) -> bool:
     return any(len(unicodedata.normalize("NFKC", side).encode()) > _SURELY_SHORT for side in pair)
 
 
-def _too_long(model: Translator, pairs: list[Pair]) -> list[Pair]:
+def _too_long(model: Model, pairs: list[Pair]) -> list[Pair]:
     """Only the model knows its tokens and its limit, so it is asked: a few hundred at a time."""
     if len(pairs) <= 500:
         try:

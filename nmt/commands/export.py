@@ -17,7 +17,7 @@ def export(arguments: argparse.Namespace) -> None:
     from nmt.figures.slides import slides_of
     from nmt.limits import MAX_MODELS, check_search, check_text
     from nmt.store.catalogue import find
-    from nmt.store.talk import MAX_BYTES, Scene, read_talk
+    from nmt.talks.scene import MAX_BYTES, Scene, read_talk
 
     out, write = Path(arguments.out).expanduser(), format_of(arguments.out).write
     if arguments.text is None:

@@ -77,10 +77,10 @@ def _new_run(arguments: argparse.Namespace) -> Run:
     from tqdm import tqdm
 
     from nmt.corpora.downloads import DOWNLOADS, download
-    from nmt.corpora.order import Inputs, create_run
     from nmt.store.catalogue import find
     from nmt.store.presets import FINE_TUNING, fine_tuning
     from nmt.store.runs import run_path
+    from nmt.training.order import Inputs, create_run
 
     if not (arguments.corpus and (arguments.preset or arguments.fine_tune)):
         raise NazarError("Give a CORPUS with --preset, --fine-tune or both; or give --resume.")

@@ -14,7 +14,7 @@ from nmt.isolation import isolate
 from nmt.paths import app_path
 
 if TYPE_CHECKING:
-    from nmt.inference.translator import Translator
+    from nmt.model import Model
 
 
 def app(arguments: argparse.Namespace) -> None:
@@ -55,6 +55,6 @@ def translate(arguments: argparse.Namespace) -> None:
         outputs([arguments.text])[0].show()
 
 
-def load_model(name: str) -> Translator:
+def load_model(name: str) -> Model:
     isolate()
     return nmt.load(name)

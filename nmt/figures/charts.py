@@ -7,7 +7,7 @@ from itertools import cycle
 
 import plotly.graph_objects as go
 
-from nmt.results.listing import Listing
+from nmt.results.model_info import ModelInfo
 from nmt.store.runs import Point
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
@@ -50,7 +50,7 @@ def curves(histories: Mapping[str, Sequence[Point]], title: str) -> go.Figure:
     return go.Figure(lines, _layout(title, 140) | {"yaxis": axis})
 
 
-def quality_by_length(models: Sequence[Listing], test: str) -> go.Figure:
+def quality_by_length(models: Sequence[ModelInfo], test: str) -> go.Figure:
     """Each point is a bin of one test set. Markers differ too, so colour is not needed."""
     symbols = cycle(("circle", "square", "diamond", "triangle-up"))
     lines = [

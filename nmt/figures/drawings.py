@@ -6,9 +6,9 @@ import numpy as np
 import regex
 from markupsafe import Markup
 
-from nmt.results.listing import Head
-from nmt.results.scores import Line
-from nmt.results.translation import Translation
+from nmt.results.model_info import Head
+from nmt.results.result import Result
+from nmt.results.scores import ScoredSentence
 from nmt.results.view import END_LABEL, Axis, WordView
 from nmt.text.scripts import direction, visual_order
 
@@ -75,7 +75,7 @@ def thumbnails(
     return Markup(table).format(len(views[0]), Markup().join(parts))
 
 
-def choices(result: Translation, axis: Axis, picked: str | None) -> Markup:
+def choices(result: Result, axis: Axis, picked: str | None) -> Markup:
     """A pick is WORD:RANK. The runners-up are those of a word's first token."""
     language = result.model.languages[1]
 
@@ -98,7 +98,7 @@ def choices(result: Translation, axis: Axis, picked: str | None) -> Markup:
 
 
 def test_rows(
-    lines: Iterable[tuple[int, Line]], languages: tuple[str, str], picked: str | None
+    lines: Iterable[tuple[int, ScoredSentence]], languages: tuple[str, str], picked: str | None
 ) -> Markup:
     """A pick is the line's index."""
     rows = (

@@ -18,7 +18,7 @@ from nmt.figures.slides import Panel, Slide, attribution_panels, by_sentence, co
 from nmt.limits import MAX_PICTURES
 from nmt.results.alignment import heaviest, pharaoh
 from nmt.results.insights import Attribution, Edit
-from nmt.results.translation import Translation
+from nmt.results.result import Result
 
 
 class Format(NamedTuple):
@@ -27,9 +27,7 @@ class Format(NamedTuple):
     write: Callable[[Sequence[Slide]], bytes]
 
 
-def export(
-    results: Translation | Sequence[Translation], path: str | PathLike[str], **view: Any
-) -> None:
+def export(results: Result | Sequence[Result], path: str | PathLike[str], **view: Any) -> None:
     """Save one result, or several side by side. `view` takes the fields of a view in a talk."""
     write = format_of(path).write
     Path(path).expanduser().write_bytes(write(_slides(results, **view)))
@@ -43,7 +41,7 @@ def format_of(path: str | PathLike[str]) -> Format:
     return FORMATS[suffix]
 
 
-def notebook_html(shown: Translation | Edit | Attribution) -> str:
+def notebook_html(shown: Result | Edit | Attribution) -> str:
     if isinstance(shown, Attribution):
         (attention,) = _slides(shown.result, unit=shown.unit)[0].panels
         slides = [Slide([attention, *attribution_panels(shown, attention)])]
@@ -65,8 +63,8 @@ def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
     return text.getvalue().encode("utf-8-sig", "replace")
 
 
-def _slides(results: Translation | Sequence[Translation], **view: Any) -> list[Slide]:
-    results = [results] if isinstance(results, Translation) else list(results)
+def _slides(results: Result | Sequence[Result], **view: Any) -> list[Slide]:
+    results = [results] if isinstance(results, Result) else list(results)
     if not results:
         raise NazarError("There is no result to export.")
     scene = plain_scene(results, **view)

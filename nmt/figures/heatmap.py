@@ -6,15 +6,15 @@ import plotly.graph_objects as go
 
 from nmt.figures.diagram import SCALES, Label, lay_out
 from nmt.figures.slides import left_out_note
-from nmt.results.translation import Translation
+from nmt.results.result import Result
 from nmt.results.view import WordView
 
 FONTS = "Noto Sans, Noto Sans Arabic, Noto Sans Devanagari, sans-serif"
 
 
-def heatmap(result: Translation | WordView) -> go.Figure:
+def heatmap(result: Result | WordView) -> go.Figure:
     """A result's default view, or any view from `result.words(...)`."""
-    view = result.words() if isinstance(result, Translation) else result
+    view = result.words() if isinstance(result, Result) else result
     source, target = lay_out(view.source_axis), lay_out(view.target_axis)
     columns = [_literal(source["labels"][i]) for i in source["order"]]
     rows = [_literal(label) for label in target["labels"]]
@@ -35,7 +35,7 @@ def heatmap(result: Translation | WordView) -> go.Figure:
         ticks = {"tickvals": list(range(len(labels))), "ticktext": labels}
         return ticks | {"showgrid": False, "zeroline": False, "automargin": True}
 
-    warnings = result.warnings if isinstance(result, Translation) else []
+    warnings = result.warnings if isinstance(result, Result) else []
     lines = [_escaped(line) for line in (left_out_note(view), *warnings) if line]
     note = {"text": "<br>".join(lines), "align": "left", "showarrow": False, "font": {"size": 12}}
     note |= {"xref": "paper", "yref": "paper", "x": 0, "y": 0, "xanchor": "left", "yanchor": "top"}

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from nmt.figures.diagram import Label, Side, colour, footnote, sides
 from nmt.figures.slides import Panel, Slide
-from nmt.figures.typeset import Line, typeset, wrapped
+from nmt.figures.typeset import TextLine, typeset, wrapped
 from nmt.results.view import Floats
 
 WIDTH, HEIGHT, MARGIN, GAP = 1920, 1080, 56, 48
@@ -106,7 +106,7 @@ def _slide(slide: Slide) -> Markup:
     return Markup().join(drawn)
 
 
-def _lines(label: Label, stacked: bool) -> list[tuple[Line, float]]:
+def _lines(label: Label, stacked: bool) -> list[tuple[TextLine, float]]:
     """A label's lines, each with its size in ems."""
     under = label["under"] if stacked or not label["under"] else [" · ".join(label["under"])]
     text = label["text"] if len(label["text"]) <= 30 else label["text"][:29] + "…"

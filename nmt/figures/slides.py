@@ -10,13 +10,13 @@ from nmt.errors import NazarError
 from nmt.results.comparison import common_views, differing_words
 from nmt.results.doubt import doubtful_words
 from nmt.results.insights import Attribution, rank_agreement
-from nmt.results.listing import Head
+from nmt.results.model_info import Head
 from nmt.results.paragraph import join
+from nmt.results.result import Result
 from nmt.results.scores import chrf
-from nmt.results.translation import Translation
 from nmt.results.view import Axis, Floats, WordView, shared_axes
 from nmt.results.warnings import named
-from nmt.store.talk import Scene
+from nmt.talks.scene import Scene
 
 # Calls a method of the model with this name.
 Call = Callable[..., Any]
@@ -41,7 +41,7 @@ class Panel:
     vector: Floats | None = None
     differing: set[int] = field(default_factory=set)
     doubtful: set[int] = field(default_factory=set)
-    result: Translation | None = None
+    result: Result | None = None
     head: Head | None = None
 
     @property
@@ -63,7 +63,7 @@ class Slide:
     glosses: bool = False
 
 
-def results_of(scene: Scene, call: Call) -> list[list[Translation]]:
+def results_of(scene: Scene, call: Call) -> list[list[Result]]:
     """For each model, and for a second text, a result for each sentence."""
     search = {"beam": scene.beam, "temperature": scene.temperature, "seed": scene.seed}
     forced = scene.forced
@@ -77,7 +77,7 @@ def results_of(scene: Scene, call: Call) -> list[list[Translation]]:
     return [call(name, "sentences", text=text, **search) for name in scene.models for text in texts]
 
 
-def by_sentence(results: list[list[Translation]]) -> list[list[Translation]]:
+def by_sentence(results: list[list[Result]]) -> list[list[Result]]:
     """The results that stand side by side, for each sentence. Texts split unalike stay whole."""
     if len({len(sentences) for sentences in results}) == 1:
         return [list(each) for each in zip(*results, strict=True)]
@@ -88,7 +88,7 @@ def slides_of(scene: Scene, call: Call) -> list[Slide]:
     return [s for group in by_sentence(results_of(scene, call)) for s in compose(scene, group)]
 
 
-def compose(scene: Scene, results: Sequence[Translation]) -> list[Slide]:
+def compose(scene: Scene, results: Sequence[Result]) -> list[Slide]:
     """One slide of `results` side by side, and another if their difference does not fit on it."""
     units = {scene.unit or result.model.unit for result in results}
     unit = units.pop() if len(units) == 1 else "words"
@@ -114,7 +114,7 @@ def compose(scene: Scene, results: Sequence[Translation]) -> list[Slide]:
     return [Slide(group, scene.caption, scene.glosses) for group in groups]
 
 
-def plain_scene(results: Sequence[Translation], **view: Any) -> Scene:
+def plain_scene(results: Sequence[Result], **view: Any) -> Scene:
     """A scene for results that already exist."""
     return Scene(tuple(result.model.name for result in results), results[0].source.text, **view)
 
@@ -175,12 +175,12 @@ def guidance_note(guided: Sequence[Head], head: Head) -> str:
     return f": guided, that is, trained towards {aim}." if aim else "."
 
 
-def _head(scene: Scene, result: Translation) -> Head:
+def _head(scene: Scene, result: Result) -> Head:
     head = result.head(scene.layer, scene.head)
     return result.model.unguided(head) if scene.unguided else head
 
 
-def _title(scene: Scene, result: Translation) -> str:
+def _title(scene: Scene, result: Result) -> str:
     parts = [result.model.name]
     if scene.forced or scene.follow:
         parts.append(f"probability {np.exp(result.log_probability):.2g}")
@@ -189,7 +189,7 @@ def _title(scene: Scene, result: Translation) -> str:
     return " · ".join(parts)
 
 
-def _panel(scene: Scene, result: Translation, source: Axis, unit: str) -> Panel:
+def _panel(scene: Scene, result: Result, source: Axis, unit: str) -> Panel:
     model, target = result.model, Axis.of(result.target, unit, scene.end)
     if result.attention is None:
         note = f"{model.name} has no attention, so there is no heatmap: the decoder "
@@ -207,7 +207,7 @@ def _panel(scene: Scene, result: Translation, source: Axis, unit: str) -> Panel:
     return replace(panel, note=note, result=result, head=head)
 
 
-def _remarks(result: Translation, source: Axis, target: Axis, unit: str) -> str:
+def _remarks(result: Result, source: Axis, target: Axis, unit: str) -> str:
     tokens, longest = len(result.source.tokens) - 1, result.model.longest
     merged = any(len(tokens) > 1 for axis in (source, target) for tokens in axis.tokens)
     kept_away = [item.text for item in result.source.carried if not item.mark]
@@ -222,7 +222,7 @@ def _remarks(result: Translation, source: Axis, target: Axis, unit: str) -> str:
     return " ".join(note for note, applies in notes.items() if applies)
 
 
-def _difference(scene: Scene, results: Sequence[Translation]) -> Panel:
+def _difference(scene: Scene, results: Sequence[Result]) -> Panel:
     by_name = dict(zip(scene.models, results, strict=False))
     if not scene.difference or not by_name.keys() >= set(scene.difference):
         raise NazarError("The difference must be between two of the models that are shown.")

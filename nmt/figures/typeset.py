@@ -20,7 +20,7 @@ _UNDRAWN = regex.compile(r"[\p{Cc}\p{Cs}\ufffe\uffff]")
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     """`shapes` are EM units tall, from the left end of the baseline. `width` is in ems."""
 
     text: str
@@ -40,7 +40,7 @@ class Line(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def typeset(text: str, base: str | None = None) -> Line:
+def typeset(text: str, base: str | None = None) -> TextLine:
     """One line. What no bundled font has is left to the viewer's fonts."""
     text = _UNDRAWN.sub(" ", text)
     x, shapes = 0.0, []
@@ -61,10 +61,10 @@ def typeset(text: str, base: str | None = None) -> Line:
                 origin = f"M{x + place.x_offset:.0f} {-place.y_offset}"
                 shapes.append(Markup('<path d="{}{}"/>').format(origin, outline))
             x += place.x_advance
-    return Line(text, x / EM, Markup().join(shapes))
+    return TextLine(text, x / EM, Markup().join(shapes))
 
 
-def wrapped(text: str, width: float) -> list[Line]:
+def wrapped(text: str, width: float) -> list[TextLine]:
     """Lines of at most `width` ems, unless a word is longer."""
     lines: list[list[str]] = []
     used, space, base = width, typeset(" ").width, direction(text)

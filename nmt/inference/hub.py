@@ -11,17 +11,17 @@ from rapidfuzz.distance import Levenshtein, Prefix
 
 from nmt import limits
 from nmt.errors import NazarError
-from nmt.inference.translator import Strategy, Translator
-from nmt.results.listing import HUB, Listing
+from nmt.inference.translator import Model, Strategy
+from nmt.results.model_info import HUB, ModelInfo
+from nmt.results.result import Translation
 from nmt.results.runners_up import RUNNERS_UP, RunnersUp
-from nmt.results.translation import Translation
 from nmt.text.tokens import END, START, UNKNOWN, Token, Tokenized
 
 # These read one sentence at a time. Any other model may be given an instruction, so it reads all.
 _TRANSLATORS = ("marian", "m2m_100", "mbart", "nllb-moe", "fsmt")
 
 
-class HubModel(Translator):
+class HubModel(Model):
     """`address` is hf:NAME_OR_FOLDER, or hf:NAME_OR_FOLDER,SOURCE_CODE,TARGET_CODE."""
 
     def __init__(self, address: str) -> None:
@@ -43,7 +43,7 @@ class HubModel(Translator):
         self._opening = self._choose_languages(name, codes)
         config = self.network.config
         layers, heads = self._forward([self.tokenizer.eos_token_id], [0])["cross"].shape[:2]
-        self.listing = Listing(
+        self.info = ModelInfo(
             name=HUB + ",".join([Path(name).name if Path(where).exists() else name, *codes]),
             address=address,
             family="hub",
@@ -127,7 +127,7 @@ class HubModel(Translator):
         name = self.tokenizer.convert_ids_to_tokens
         pieces = {id_: (name(id_) or "").replace("▁", " ") for id_ in others.ravel().tolist()}
         return Translation(
-            self.listing,
+            self.info,
             Tokenized(text, tuple(self._tokens(text, source))),
             Tokenized(output, tuple(self._tokens(output, target))),
             found["log_p"][range(len(target)), target].exp().numpy(),

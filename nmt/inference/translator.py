@@ -9,9 +9,9 @@ from typing import overload
 
 from nmt import limits
 from nmt.results import alignment, scores
-from nmt.results.listing import Listing
+from nmt.results.model_info import ModelInfo
 from nmt.results.paragraph import join
-from nmt.results.translation import Translation
+from nmt.results.result import Translation
 from nmt.text.scripts import check_sides
 from nmt.text.sentences import split_sentences
 
@@ -26,7 +26,7 @@ class Strategy:
 class Translator(ABC):
     """Safe to share: a request keeps nothing on it."""
 
-    listing: Listing
+    info: ModelInfo
 
     @abstractmethod
     def _translate(self, sentences: list[str], strategy: Strategy) -> list[Translation]: ...
@@ -35,8 +35,8 @@ class Translator(ABC):
     def score_pairs(self, pairs: Sequence[tuple[str, str]]) -> list[Translation]:
         """`score` for many (source, target) pairs."""
 
-    def describe(self) -> Listing:
-        return self.listing
+    def describe(self) -> ModelInfo:
+        return self.info
 
     @overload
     def translate(  # type: ignore[overload-overlap]
@@ -87,29 +87,33 @@ class Translator(ABC):
         """(source word, target word) links between the space-separated words, counted from 0."""
         return alignment.links(self.score(source, target))
 
-    def test(self, pairs: Sequence[tuple[str, str]], beam: int | None = None) -> list[scores.Line]:
+    def test(
+        self, pairs: Sequence[tuple[str, str]], beam: int | None = None
+    ) -> list[scores.ScoredSentence]:
         """Each source's output, with its confidence and its chrF against the reference."""
         pairs = list(limits.each_pair(pairs))
         results = self.translate([source for source, _ in pairs], beam=beam)
-        return [scores.Line.of(r, pair[1]) for r, pair in zip(results, pairs, strict=True)]
+        return [
+            scores.ScoredSentence.of(r, pair[1]) for r, pair in zip(results, pairs, strict=True)
+        ]
 
     def evaluate(self, pairs: Iterable[tuple[str, str]], beam: int | None = None) -> scores.Report:
         """Corpus scores on (source, reference) pairs."""
-        lines: list[scores.Line] = []
+        lines: list[scores.ScoredSentence] = []
         loss, tokens, waiting = 0.0, 0, limits.each_pair(pairs)
         while part := list(islice(waiting, 1000)):
             if not lines:
-                check_sides(part, self.listing.languages)
+                check_sides(part, self.info.languages)
             lines += self.test(part, beam)
             for result in self.score_pairs(part):
                 loss, tokens = loss - result.log_probability, tokens + len(result.probabilities)
-        return scores.report(lines, loss / max(tokens, 1), chat=self.listing.task == "chat")
+        return scores.report(lines, loss / max(tokens, 1), chat=self.info.task == "chat")
 
     def _apart(self, texts: list[str], strategy: Strategy) -> list[list[Translation]]:
         for text in texts:
             limits.check_text(text)
         began = time.perf_counter()
-        split = [split_sentences(t) if self.listing.task == "translation" else [t] for t in texts]
+        split = [split_sentences(t) if self.info.task == "translation" else [t] for t in texts]
         found = self._translate([each for sentences in split for each in sentences], strategy)
         seconds = (time.perf_counter() - began) / max(len(found), 1)
         results = (replace(result, seconds=seconds) for result in found)
@@ -119,6 +123,6 @@ class Translator(ABC):
         self, beam: int | None, temperature: float = 0.0, seed: int | None = None
     ) -> Strategy:
         if beam is None:
-            beam = 1 if temperature else self.listing.beam
+            beam = 1 if temperature else self.info.beam
         limits.check_search(beam, temperature, seed)
         return Strategy(beam, temperature, seed)

@@ -8,7 +8,7 @@ from typing import Any
 import keras
 import numpy as np
 
-from nmt.store.devices import Device, missing_gpu
+from nmt.networks.devices import Device, missing_gpu
 
 Tensor = Any
 Tensors = dict[str, Tensor]

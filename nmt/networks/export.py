@@ -12,7 +12,7 @@ from keras import ops
 from nmt.networks.backend import Specs, Tensor, Tensors, each_row, to_litert
 from nmt.networks.base import Network, logits
 from nmt.results.runners_up import RUNNERS_UP
-from nmt.store.weights import is_turned
+from nmt.store.weights import is_transposed
 
 TOP = RUNNERS_UP + 2  # with the token that is written, and one that may be barred
 BLOCK = 32
@@ -65,7 +65,7 @@ def _converted(
     network: Network, function: Callable[[Tensors], Tensors], inputs: Specs
 ) -> tuple[bytes, Specs]:
     weights = _named("weight", network.named_weights())
-    turned = {name for name in weights if is_turned(name)}
+    turned = {name for name in weights if is_transposed(name)}
 
     def with_weights(given: Tensors) -> Tensors:
         values = (ops.transpose(given[n]) if n in turned else given[n] for n in weights)

@@ -7,7 +7,7 @@ from itertools import cycle
 import numpy as np
 import regex
 
-from nmt.results.translation import Translation
+from nmt.results.result import Result
 from nmt.results.view import Axis, Floats, WordView
 from nmt.text.groups import units
 
@@ -19,7 +19,7 @@ LEAST_WEIGHT, LEAST_WEIGHT_ALONE = 0.5, 0.3
 WRITING_SHARE = 0.1
 
 
-def links(result: Translation) -> list[Link]:
+def links(result: Result) -> list[Link]:
     """(source word, target word) for each target word that has a clear source.
 
     Words are separated by spaces and counted from 0. The whole translation is known, so a second
@@ -43,12 +43,12 @@ def links(result: Translation) -> list[Link]:
     return _by_word(source, target, best)
 
 
-def _between_words(result: Translation, source: Axis, target: Axis, attention: Floats) -> Floats:
+def _between_words(result: Result, source: Axis, target: Axis, attention: Floats) -> Floats:
     view = WordView.merge(source, target, attention, result.probabilities)
     return view.weights * (1 - view.left_out[:, None])
 
 
-def heaviest(result: Translation, layer: int | None = None, head: int | None = None) -> list[Link]:
+def heaviest(result: Result, layer: int | None = None, head: int | None = None) -> list[Link]:
     """The heatmap's own links: each target word and the source word that it weighs most."""
     view = result.words(layer, head, unit="spaced")
     if not view.weights.size:

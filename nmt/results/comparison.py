@@ -7,8 +7,8 @@ import numpy as np
 from rapidfuzz.distance import LCSseq
 
 from nmt.errors import NazarError
-from nmt.results.listing import Head
-from nmt.results.translation import Translation
+from nmt.results.model_info import Head
+from nmt.results.result import Result
 from nmt.results.view import Axis, Floats, WordView, shared_axes
 
 
@@ -23,7 +23,7 @@ def differing_words(outputs: Sequence[Sequence[str]]) -> list[set[int]]:
 
 
 def common_views(
-    results: Sequence[Translation], heads: Sequence[Head] | None = None, end: bool = False
+    results: Sequence[Result], heads: Sequence[Head] | None = None, end: bool = False
 ) -> list[WordView]:
     """Views with the same rows and columns, of models that were made to write the same text."""
     if len({(result.source.text, result.text) for result in results}) > 1:
@@ -37,7 +37,7 @@ def common_views(
     ]
 
 
-def difference(first: Translation, second: Translation) -> Floats:
+def difference(first: Result, second: Result) -> Floats:
     """[target word, source word]: one attention minus the other, whatever their tokens."""
     views = common_views([first, second])
     return views[0].weights - views[1].weights

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 if TYPE_CHECKING:
-    from nmt.results.translation import Translation
+    from nmt.results.result import Result
     from nmt.results.view import Axis
 
 # For a model with no weights of its own: doubt it when its confidence is under 0.4.
@@ -22,17 +22,17 @@ USUAL_WEIGHTS = {"log_confidence": -1.0, "bias": math.log(0.4)}
 DOUBTFUL_WORD = 0.15
 
 
-def can_be_doubted(result: Translation) -> bool:
+def can_be_doubted(result: Result) -> bool:
     """A chatbot is never sure, because many replies are right."""
     return result.model.task != "chat" and not (result.forced or result.source.is_all_copied)
 
 
-def is_doubtful(result: Translation) -> bool:
+def is_doubtful(result: Result) -> bool:
     weights = result.model.doubt or USUAL_WEIGHTS
     return can_be_doubted(result) and doubt(features(result), weights) > 0
 
 
-def doubtful_words(result: Translation, target: Axis) -> set[int]:
+def doubtful_words(result: Result, target: Axis) -> set[int]:
     """The labels of `target` that the model was unsure of. Punctuation is never among them."""
     if not can_be_doubted(result):
         return set()
@@ -49,7 +49,7 @@ def doubt(found: Mapping[str, float], weights: Mapping[str, float]) -> float:
     return sum(weight * found.get(name, 0.0) for name, weight in weights.items())
 
 
-def features(result: Translation) -> dict[str, float]:
+def features(result: Result) -> dict[str, float]:
     log_p = np.log(np.maximum(result.probabilities, 1e-9))
     source, target = result.source, result.target
     source_words, target_words = (max(len(side.text.split()), 1) for side in (source, target))

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nmt.results.translation import Translation, drawn
+from nmt.results.result import Result, drawn
 from nmt.results.view import Floats
 
 
 class Edit(NamedTuple):
     """Greedy search without and with an edit of the attention."""
 
-    before: Translation
-    after: Translation
+    before: Result
+    after: Result
 
     def _repr_html_(self) -> str:
         return drawn(self)
@@ -36,7 +36,7 @@ class BeamTree:
     """`hypotheses` has one for each leaf: the winner, the others that ended, then the dropped."""
 
     branches: list[Branch]
-    hypotheses: list[Translation]
+    hypotheses: list[Result]
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Attribution:
     baseline's, which each row of `integrated_gradients` should sum to.
     """
 
-    result: Translation
+    result: Result
     unit: str
     rows: list[int]
     integrated_gradients: Floats

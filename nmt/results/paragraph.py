@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from nmt.results.listing import Head
+from nmt.results.model_info import Head
+from nmt.results.result import Translation
 from nmt.results.runners_up import RunnerUp
-from nmt.results.translation import Translation
 from nmt.results.view import Floats
 from nmt.results.warnings import named
 from nmt.text.carried import Carried

@@ -8,8 +8,8 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from nmt.errors import NazarError
-from nmt.results.listing import LengthBin
-from nmt.results.translation import Translation
+from nmt.results.model_info import LengthBin
+from nmt.results.result import Result
 
 SMALLEST_BIN = 100
 
@@ -30,7 +30,7 @@ def chrf(output: str, reference: str) -> float:
     return float(_sacrebleu().sentence_chrf(_composed(output), [_composed(reference)]).score)
 
 
-class Line(NamedTuple):
+class ScoredSentence(NamedTuple):
     """One sentence of a test set. Without a reference it has no chrF."""
 
     source: str
@@ -40,7 +40,7 @@ class Line(NamedTuple):
     confidence: float
 
     @classmethod
-    def of(cls, result: Translation, reference: str) -> "Line":
+    def of(cls, result: Result, reference: str) -> "Line":
         score = chrf(result.text, reference) if reference else None
         return cls(result.source.text, result.text, reference, score, result.confidence)
 
@@ -51,7 +51,7 @@ class Report:
     lengths: list[LengthBin]
 
 
-def report(lines: Sequence[Line], loss: float, chat: bool) -> Report:
+def report(lines: Sequence[ScoredSentence], loss: float, chat: bool) -> Report:
     """`loss` is the references' mean negative log probability a token."""
     if not lines:
         raise NazarError("There is no pair to score.")
@@ -69,22 +69,22 @@ def report(lines: Sequence[Line], loss: float, chat: bool) -> Report:
     return Report(scores, _by_length(lines))
 
 
-def _sides(lines: Sequence[Line]) -> tuple[list[str], list[str]]:
+def _sides(lines: Sequence[ScoredSentence]) -> tuple[list[str], list[str]]:
     return [_composed(line.output) for line in lines], [_composed(line.reference) for line in lines]
 
 
-def _corpus_chrf(lines: Sequence[Line]) -> float:
+def _corpus_chrf(lines: Sequence[ScoredSentence]) -> float:
     outputs, references = _sides(lines)
     return round(float(_sacrebleu().corpus_chrf(outputs, [references]).score), 1)
 
 
-def _by_length(lines: Sequence[Line]) -> list[LengthBin]:
+def _by_length(lines: Sequence[ScoredSentence]) -> list[LengthBin]:
     """Bins of source length in words, each with at least SMALLEST_BIN sentences."""
 
-    def words(line: Line) -> int:
+    def words(line: ScoredSentence) -> int:
         return len(line.source.split())
 
-    bins: list[list[Line]] = [[]]
+    bins: list[list[ScoredSentence]] = [[]]
     for _, same in groupby(sorted(lines, key=words), words):
         bins[-1] += same
         if len(bins[-1]) >= SMALLEST_BIN:

@@ -10,7 +10,7 @@ from nmt.results.doubt import is_doubtful
 from nmt.text.carried import in_source, in_target
 
 if TYPE_CHECKING:
-    from nmt.results.translation import Translation
+    from nmt.results.result import Result
 
 MOST_NAMED, LONGEST_NAMED = 5, 40
 
@@ -18,7 +18,7 @@ CUT_OFF = "The output is cut off: the model had not ended its sentence when it w
 LOW_CONFIDENCE = "The model has low confidence in this translation, so it may well be wrong."
 
 
-def warnings_of(result: Translation) -> Iterator[str]:
+def warnings_of(result: Result) -> Iterator[str]:
     """For one sentence. A text that the model was made to write is not its own to be doubted."""
     source = result.source
     copied = result.model.carries and not result.forced
@@ -50,7 +50,7 @@ def named(texts: Iterable[str]) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
-def _lost(result: Translation) -> list[str]:
+def _lost(result: Result) -> list[str]:
     """The items that the output lacks, whether or not the model has a way to copy them."""
     if result.model.carries:
         wanted = [item for item in result.source.carried if item.mark]

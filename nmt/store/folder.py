@@ -13,7 +13,7 @@ from safetensors import SafetensorError
 from nmt.errors import NazarError
 from nmt.limits import check_model_file
 from nmt.paths import app_path, data_path
-from nmt.results.listing import Listing
+from nmt.results.model_info import ModelInfo
 from nmt.store.atomic import replacing
 from nmt.store.settings import FORMAT, ModelSettings, SideSettings, TransformerSettings
 from nmt.store.sizes import size_of
@@ -36,9 +36,9 @@ def _shared(kind: type[Tokenizer], data: bytes, normaliser: Normaliser) -> Token
     return kind(data, normaliser)
 
 
-def listing_of(settings: ModelSettings, source_size: int, target_size: int) -> Listing:
-    """The listing of a model that has no folder, and so no name."""
-    return Listing(
+def info_of(settings: ModelSettings, source_size: int, target_size: int) -> ModelInfo:
+    """The info of a model that has no folder, and so no name."""
+    return ModelInfo(
         name="",
         address="",
         family="transformer" if isinstance(settings.network, TransformerSettings) else "recurrent",
@@ -83,8 +83,8 @@ class ModelFolder:
         return "/".join(self.path.parts[-2:]) if shipped or saved else self.path.name
 
     @cached_property
-    def listing(self) -> Listing:
-        described = listing_of(self.settings, len(self.source), len(self.target))
+    def info(self) -> ModelInfo:
+        described = info_of(self.settings, len(self.source), len(self.target))
         address, version = str(self.path), self.version()
         return replace(
             described, name=self.name, address=address, version=version, card=self.card()

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Meta
 
 from nmt.limits import MAX_BEAM, MAX_TOKENS
-from nmt.results.listing import LengthBin
+from nmt.results.model_info import LengthBin
 from nmt.text.normalise import Normaliser
 
 # Format 2 only adds settings, whose defaults are what format 1 meant.

@@ -64,7 +64,7 @@ def stored(data: bytes) -> Stored:
     return tensors
 
 
-def is_turned(name: str) -> bool:
+def is_transposed(name: str) -> bool:
     """Whether this weight is transposed for LiteRT, which wants a row for each output."""
     return name.endswith("kernel")
 

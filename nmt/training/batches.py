@@ -66,7 +66,7 @@ def encode(
     return columns
 
 
-class Examples:
+class EncodedCorpus:
     """An encoded corpus. With `fixed_shapes` there is one shape of batch for each bucket."""
 
     def __init__(
@@ -79,14 +79,14 @@ class Examples:
 
     def plan(self, epoch: int) -> list[NDArray[np.intp]]:
         """An epoch's batches, as indices. They depend only on the seed and the epoch."""
-        chance = np.random.default_rng([self.settings.seed, epoch])
+        rng = np.random.default_rng([self.settings.seed, epoch])
         batches = []
         for bucket in np.unique(self._buckets):
-            members = chance.permutation(np.flatnonzero(self._buckets == bucket))
+            members = rng.permutation(np.flatnonzero(self._buckets == bucket))
             # Neighbours in length share a batch, so that little of it is padding.
             members = members[np.lexsort([side[members] for side in self.lengths.values()])]
             batches += np.array_split(members, -(-len(members) // self._rows(bucket)))
-        return [batches[i] for i in chance.permutation(len(batches))]
+        return [batches[i] for i in rng.permutation(len(batches))]
 
     def batch(self, indices: NDArray[np.intp]) -> Batch:
         bucket = self._buckets[indices[0]]
@@ -105,8 +105,8 @@ class Examples:
         first, skip = divmod(step, self.steps_per_epoch)
         for epoch in count(first):
             for place, indices in list(enumerate(self.plan(epoch)))[skip * (epoch == first) :]:
-                chance = np.random.default_rng([self.settings.seed, epoch, place + 1])
-                yield vary(self.batch(indices), chance, BUCKETS[self._buckets[indices[0]]])
+                rng = np.random.default_rng([self.settings.seed, epoch, place + 1])
+                yield vary(self.batch(indices), rng, BUCKETS[self._buckets[indices[0]]])
 
     def _rows(self, bucket: int) -> int:
         size = self.settings.batch

@@ -7,15 +7,15 @@ import sacrebleu
 from keras import ops
 from msgspec.structs import replace
 
-from nmt.inference.model import Model
+from nmt.model import Model
 from nmt.networks.backend import ON_JAX, Compiled, Tensors
 from nmt.networks.base import Network
 from nmt.networks.build import build_network
-from nmt.results.translation import Translation
+from nmt.results.result import Result
 from nmt.store.runs import VALIDATION_FILE, Point, Run
 from nmt.store.weights import Weights
 from nmt.text.tokens import PAD
-from nmt.training.batches import Batch, Examples, encode
+from nmt.training.batches import Batch, EncodedCorpus, encode
 from nmt.training.learner import teacher_forced
 
 MOST_FOR_LOSS, MOST_DECODED = 1000, 200
@@ -37,7 +37,7 @@ class Evaluator:
         longest = max(int(column.lengths().max()) for column in columns.values())
         rows = training.batch // (longest if training.batch_unit == "tokens" else 1)
         batching = replace(training, batch=min(max(rows, 1), MOST_ROWS), batch_unit="sentences")
-        examples = Examples(columns, batching)
+        examples = EncodedCorpus(columns, batching)
         batches = [examples.batch(indices) for indices in examples.plan(0)]
         self._batches = _one_shape(batches) if ON_JAX else batches
         self._totals = Compiled(partial(_totals, network), network)
@@ -95,7 +95,7 @@ def _totals(network: Network, batch: Tensors) -> Tensors:
     return {"totals": ops.sum(ops.stack([loss * real, right * real, real]), 1)}
 
 
-def _most_readable(results: list[Translation]) -> tuple[int, int]:
+def _most_readable(results: list[Result]) -> tuple[int, int]:
     """The head that, at some step, looks hardest at each source token but the end marker."""
     maps = [r.attention[..., :-1] for r in results if r.attention is not None]
     coverage = np.mean([attention.max(2).mean(-1) for attention in maps], 0)

@@ -10,7 +10,6 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from nmt.corpora.order import Inputs
 from nmt.corpora.readers import Pair
 from nmt.corpora.split import fingerprint, held_out
 from nmt.corpora.survey import describe_dropped
@@ -36,6 +35,7 @@ from nmt.text.scripts import check_sides, word_counts
 from nmt.text.sentences import split_sentences
 from nmt.text.tokenizers import pair_ids
 from nmt.training.guidance import word_links
+from nmt.training.order import Inputs
 
 Watch = Callable[[Iterable[Pair]], Iterator[Pair]]
 
@@ -64,7 +64,7 @@ def prepare(run: Run, watch: Watch) -> None:
         )
     if inputs.base:
         base = find(inputs.base)
-        check_sides(training_part(), base.listing.languages)
+        check_sides(training_part(), base.info.languages)
         tokenizers = base_tokenizers(base, preset)
         run.write(runs.BASE_FILE, pack(base.weights(), int8=False))
     else:

@@ -13,12 +13,12 @@ from msgspec.structs import replace
 from nmt.errors import NazarError
 from nmt.networks.base import Network
 from nmt.networks.build import build_network
+from nmt.networks.devices import Device
 from nmt.store import runs
-from nmt.store.devices import Device
 from nmt.store.folder import SETTINGS_FILE
 from nmt.store.runs import Point, Run, Status
 from nmt.store.weights import load_checked, save_checked, unpack
-from nmt.training.batches import Examples, encode
+from nmt.training.batches import EncodedCorpus, encode
 from nmt.training.evaluation import Evaluator
 from nmt.training.learner import Learner
 from nmt.training.variation import Variation
@@ -57,7 +57,7 @@ class Trainer:
         guided = (run.path / runs.LINKS_FILE).open() if settings.guidance else nullcontext()
         with guided as links:
             columns = encode(run.pairs(runs.TRAIN_FILE), run.source, run.target, links)
-        self.examples = Examples(columns, settings, device.xla)
+        self.examples = EncodedCorpus(columns, settings, device.xla)
         self.variation = Variation(run.source, run.target, settings.splitting)
         self.steps = settings.epochs * self.examples.steps_per_epoch
         self.evaluator = Evaluator(run)

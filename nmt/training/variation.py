@@ -23,9 +23,9 @@ class Variation:
             if source.normaliser.carry != "nothing"
         }
 
-    def __call__(self, batch: Batch, chance: np.random.Generator, room: int) -> Batch:
+    def __call__(self, batch: Batch, rng: np.random.Generator, room: int) -> Batch:
         """No source grows past `room` tokens."""
-        order = chance.permutation(len(KINDS[0]))
+        order = rng.permutation(len(KINDS[0]))
         for name, (size, ids) in self._stand_ins.items():
             swapped = np.arange(size, dtype=np.int32)
             swapped[ids] = ids[:, order]
@@ -36,7 +36,7 @@ class Variation:
         source = batch["source"]
         real = source != PAD
         first, second = self._halves[:, source]
-        split = (second != PAD) & (chance.random(source.shape) < self._splitting)
+        split = (second != PAD) & (rng.random(source.shape) < self._splitting)
         split &= split.cumsum(1) <= room - real.sum(1, keepdims=True)
         places = np.arange(source.shape[1]) + split.cumsum(1) - split
         width = max(source.shape[1], (real.sum(1) + split.sum(1)).max())

@@ -11,9 +11,9 @@ import streamlit as st
 from nmt import limits
 from nmt.errors import NazarError
 from nmt.figures.slides import Call
-from nmt.processes.worker import Request
-from nmt.results.listing import HUB, Listing
-from nmt.results.translation import Translation
+from nmt.results.model_info import HUB, ModelInfo
+from nmt.results.result import Result
+from nmt.serving.worker import Request
 from nmt.ui.guard import check_for
 from nmt.ui.server import GRADIENT_WORKER, HUB_WORKER, WORKER, later
 
@@ -22,7 +22,7 @@ HEAD_START_SECONDS = 2.0  # for drawing the page, before TensorFlow loads beside
 _prepared: set[object] = set()
 
 
-def ask(model: Listing, call: str, **arguments: Any) -> Any:
+def ask(model: ModelInfo, call: str, **arguments: Any) -> Any:
     """`model.call(**arguments)`. The latest answers are kept, for when only a view changes."""
     request = Request(model.address, model.version, call, arguments)
     answers = st.session_state.setdefault("answers", deque(maxlen=KEPT_ANSWERS))
@@ -36,7 +36,7 @@ def ask(model: Listing, call: str, **arguments: Any) -> Any:
     return answers[-1][1]
 
 
-def prepare_attribution(result: Translation) -> None:
+def prepare_attribution(result: Result) -> None:
     """For the first model seen of each pair of languages, so that the panel need not wait."""
     model, tokens = result.model, max(len(result.source.ids), len(result.target.ids))
     fits = model.family != "hub" and result.text and tokens <= limits.MAX_ATTRIBUTED_TOKENS
@@ -62,7 +62,7 @@ def send(request: Request) -> Any:
         st.stop()
 
 
-def by_name(models: Mapping[str, Listing]) -> Call:
+def by_name(models: Mapping[str, ModelInfo]) -> Call:
     def call(name: str, method: str, **arguments: Any) -> Any:
         if name not in models:
             advice = " Add it again under a page's Settings." * name.startswith(HUB)

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from nmt.errors import NazarError
 from nmt.figures.slides import compose, results_of
-from nmt.processes.worker import Request
-from nmt.results.listing import Listing
-from nmt.results.translation import Translation
-from nmt.store.talk import Scene
+from nmt.results.model_info import ModelInfo
+from nmt.results.result import Result
+from nmt.serving.worker import Request
+from nmt.talks.scene import Scene
 from nmt.ui import address, browser, popover_state
 from nmt.ui.asking import by_name
 from nmt.ui.chrome import explain, say
@@ -114,7 +114,7 @@ def _choose_spelling() -> bool:
     return correct
 
 
-def _keep_in_address(text: str, asking: Asking, model: Listing, temperature: float) -> None:
+def _keep_in_address(text: str, asking: Asking, model: ModelInfo, temperature: float) -> None:
     """The shown turn, and no other. Its model and temperature are named if the settings differ."""
     address.keep(
         text=text,
@@ -125,7 +125,7 @@ def _keep_in_address(text: str, asking: Asking, model: Listing, temperature: flo
 
 
 def _follow_address(
-    conversation: Conversation, task: Task, model: Listing, temperature: float
+    conversation: Conversation, task: Task, model: ModelInfo, temperature: float
 ) -> None:
     if not address.decides("text"):
         return
@@ -156,7 +156,7 @@ def _restore(conversation: Conversation) -> None:
             conversation.restore(saved)
 
 
-def _answer(turn: Turn, task: Task, model: Listing, temperature: float) -> None:
+def _answer(turn: Turn, task: Task, model: ModelInfo, temperature: float) -> None:
     """The first reply is the model's best. Another is sampled, and tries to differ from it."""
     try:
         if turn.reply is None and turn.refusal is None:
@@ -177,7 +177,7 @@ def _answer(turn: Turn, task: Task, model: Listing, temperature: float) -> None:
     turn.wants_another = False
 
 
-def _reply(task: Task, text: str, asking: Asking) -> Translation:
+def _reply(task: Task, text: str, asking: Asking) -> Result:
     scene = Scene((asking.model,), text, temperature=asking.temperature, seed=asking.seed)
     ((reply,),) = results_of(scene, by_name(task.models))
     return reply

@@ -74,7 +74,7 @@ def duration(seconds: float) -> str:
 
 
 @contextmanager
-def explained() -> Iterator[None]:
+def show_errors() -> Iterator[None]:
     """Show a NazarError where it arose, and go on with the rest of the page."""
     try:
         yield

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from nmt.errors import NazarError
 from nmt.figures.slides import by_sentence, compose, results_of
 from nmt.limits import MAX_MODELS, check_text
-from nmt.results.listing import Listing
-from nmt.store.talk import Scene
+from nmt.results.model_info import ModelInfo
+from nmt.talks.scene import Scene
 from nmt.text.sentences import split_sentences
 from nmt.ui import address, browser
 from nmt.ui.asking import by_name
@@ -67,7 +67,7 @@ def compare_page() -> None:
     compare_attributions(scene, groups)
 
 
-def _choose_models() -> tuple[Task, dict[str, Listing], Scene]:
+def _choose_models() -> tuple[Task, dict[str, ModelInfo], Scene]:
     tasks = {task.name: task for task in TASKS} | trained_tasks()
     name = st.selectbox(
         "Task",
@@ -112,7 +112,7 @@ def _kind(task: Task) -> list[str]:
     return [task.first.task, *("und" if code == "en" else code for code in task.first.languages)]
 
 
-def _choose_output(task: Task, scene: Scene, models: Mapping[str, Listing]) -> Scene:
+def _choose_output(task: Task, scene: Scene, models: Mapping[str, ModelInfo]) -> Scene:
     ways = {OWN: "Each writes its own"}
     ways |= {name: f"All write what {name} wrote" for name in scene.models}
     ways[TYPED] = "All write what I type"

@@ -7,12 +7,12 @@ import streamlit as st
 from msgspec.structs import replace
 
 from nmt.limits import MAX_BEAM
-from nmt.processes.worker import Request
-from nmt.results.listing import HUB, Head, Listing
-from nmt.store.talk import Scene
+from nmt.results.model_info import HUB, Head, ModelInfo
+from nmt.serving.worker import Request
+from nmt.talks.scene import Scene
 from nmt.ui import address, popover_state
 from nmt.ui.asking import send
-from nmt.ui.chrome import explained, say, unmarked
+from nmt.ui.chrome import say, show_errors, unmarked
 from nmt.ui.tasks import Task, added_models
 from nmt.ui.visitor import is_local
 
@@ -20,7 +20,7 @@ SCORE_NAMES = {"bleu": "BLEU", "chrf": "chrF", "aer": "alignment error rate"}
 UNITS = ("words", "pieces")
 
 
-def choose_model(task: Task) -> Listing:
+def choose_model(task: Task) -> ModelInfo:
     parse = address.one_of(task.models)
     seeded = popover_state.seed("model", f"model {task.name}", parse, task.first.name)
     model = task.models[st.selectbox("Model", task.models, **seeded)]
@@ -28,7 +28,7 @@ def choose_model(task: Task) -> Listing:
     return model
 
 
-def choose_view(task: Task, model: Listing) -> Scene:
+def choose_view(task: Task, model: ModelInfo) -> Scene:
     """The scene has no text yet."""
     layer, head = (
         _number(label, model.name, count, default)
@@ -58,7 +58,7 @@ def choose_labels(task: Task, models: tuple[str, ...]) -> Scene:
     return Scene(models, "", unit="pieces" if unit == "pieces" else "words", end=end)
 
 
-def choose_beam(model: Listing) -> int:
+def choose_beam(model: ModelInfo) -> int:
     beam: int = st.slider(
         "Beam",
         1,
@@ -70,13 +70,13 @@ def choose_beam(model: Listing) -> int:
     return beam
 
 
-def select_head(model: Listing, head: Head) -> None:
+def select_head(model: ModelInfo, head: Head) -> None:
     """A callback that sets the page's controls."""
     popover_state.put(f"Layer {model.name}", head[0])
     popover_state.put(f"Head {model.name}", head[1])
 
 
-def offer_unguided(model: Listing, scene: Scene) -> None:
+def offer_unguided(model: ModelInfo, scene: Scene) -> None:
     head = scene.layer or 0, scene.head or 0
     if model.attends and model.unguided(head) != head:
         arguments = model, model.unguided(head)
@@ -100,7 +100,7 @@ def offer_hub_model(task: Task, select: Callable[[str], object]) -> None:
             help="A name is downloaded. For NLLB add two codes: NAME,arb_Arab,eng_Latn",
         ).strip()
         if st.form_submit_button("Load it") and typed:
-            with explained():
+            with show_errors():
                 name, comma, codes = typed.removeprefix(HUB).partition(",")
                 if (folder := Path(name).expanduser()).is_dir():  # the worker starts elsewhere
                     name = str(folder.resolve())
@@ -110,7 +110,7 @@ def offer_hub_model(task: Task, select: Callable[[str], object]) -> None:
                 st.rerun()
 
 
-def model_card(model: Listing) -> None:
+def model_card(model: ModelInfo) -> None:
     with st.expander(f"About {unmarked(model.name)}", key="card"):
         # An imported card is a stranger's text: an image in it would be a network request.
         st.markdown(model.card.replace("![", "! ["))

@@ -9,7 +9,7 @@ import msgspec
 
 from nmt.errors import NazarError
 from nmt.limits import check_text
-from nmt.results.translation import Translation
+from nmt.results.result import Result
 from nmt.text.spelling import Correction, correct_spelling
 
 KEPT_TURNS = 100
@@ -35,7 +35,7 @@ class Turn:
     read: str
     corrections: list[Correction] = field(default_factory=list)
     asking: Asking | None = None
-    reply: Translation | None = None
+    reply: Result | None = None
     refusal: NazarError | None = None
     wants_another: bool = False
     repeated: bool = False

@@ -8,9 +8,9 @@ import streamlit as st
 from nmt.figures.diagram import diagram
 from nmt.figures.slides import Slide
 from nmt.paths import app_path
-from nmt.store.talk import Scene
+from nmt.talks.scene import Scene
 from nmt.ui import address, browser, prepared
-from nmt.ui.chrome import explained, say
+from nmt.ui.chrome import say, show_errors
 from nmt.ui.typing_box import PAUSE_MILLISECONDS
 
 
@@ -53,7 +53,7 @@ def around(page: str) -> Iterator[None]:
         rules = app_path("assets", "web", "presenting.css").read_text("utf-8")
         styles.html(f"<style>{rules}</style><span></span>")
     notes = st.container(key="link-note")
-    with explained():
+    with show_errors():
         yield
     address.keep(present=presenting())
     query, choices, note = address.finish()
@@ -63,7 +63,7 @@ def around(page: str) -> Iterator[None]:
         if note:
             say(note, "hint")
         if presenting():
-            with explained():
+            with show_errors():
                 slides, start = _running_order()
         with hidden:
             browser.mount(

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from nmt.chat.guard import HELP, fixed_reply
 from nmt.errors import NazarError
 from nmt.limits import check_text
-from nmt.results.listing import Listing
-from nmt.store.talk import Scene
+from nmt.results.model_info import ModelInfo
+from nmt.talks.scene import Scene
 
 
 class FixedReply(NazarError):
@@ -26,13 +26,13 @@ def check_messages(*texts: str) -> None:
         raise FixedReply(HELP if HELP in replies else replies[0])
 
 
-def check_for(model: Listing, *texts: str) -> None:
+def check_for(model: ModelInfo, *texts: str) -> None:
     """A translator may read anything."""
     if model.task == "chat":
         check_messages(*texts)
 
 
-def check_scene(scene: Scene, models: Mapping[str, Listing]) -> None:
+def check_scene(scene: Scene, models: Mapping[str, ModelInfo]) -> None:
     """All that a person wrote for a view, before any of its models reads a part."""
     if any(models[name].task == "chat" for name in (*scene.models, scene.follow) if name in models):
         check_messages(scene.text, scene.second, scene.forced)

@@ -11,23 +11,23 @@ from nmt.figures.charts import quality_by_length
 from nmt.figures.drawings import percent
 from nmt.figures.slides import Slide
 from nmt.results.comparison import entropy
-from nmt.results.listing import Listing
+from nmt.results.model_info import ModelInfo
+from nmt.results.result import Result
 from nmt.results.scores import chrf
-from nmt.results.translation import Translation
-from nmt.store.talk import Scene
+from nmt.talks.scene import Scene
 from nmt.ui.chrome import chart, say, table
 from nmt.ui.controls import SCORE_NAMES
 
 NONE = "–"
 
 
-def measures(scene: Scene, groups: list[list[Translation]], slides: list[Slide]) -> None:
+def measures(scene: Scene, groups: list[list[Result]], slides: list[Slide]) -> None:
     """`groups` has the results side by side, for each sentence."""
     columns = list(zip(*groups, strict=True))
     models = [results[0].model for results in columns]
     maps = {id(p.result): p.weights for slide in slides for p in slide.panels if p.result}
 
-    def spread(results: Sequence[Translation]) -> str:
+    def spread(results: Sequence[Result]) -> str:
         found = [entropy(w) for result in results if (w := maps[id(result)]) is not None]
         return f"{np.mean(found):.2f} bits" if found else NONE
 
@@ -55,12 +55,12 @@ def measures(scene: Scene, groups: list[list[Translation]], slides: list[Slide])
 
 
 @st.cache_resource(max_entries=32, show_spinner=False)
-def _curve(_models: Sequence[Listing], test: str, identity: str) -> go.Figure:
+def _curve(_models: Sequence[ModelInfo], test: str, identity: str) -> go.Figure:
     """Plotly takes longer to build it than a model takes to translate, and typing leaves it be."""
     return quality_by_length(_models, test)
 
 
-def length_curve(models: Sequence[Listing]) -> None:
+def length_curve(models: Sequence[ModelInfo]) -> None:
     tests = dict.fromkeys(t for model in models for t, bins in model.lengths.items() if bins[1:])
     if tests:
         for column, test in zip(st.columns(len(tests)), tests, strict=True):

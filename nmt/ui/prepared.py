@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from nmt.errors import NazarError
 from nmt.figures.slides import Slide, slides_of
 from nmt.store.atomic import replacing
-from nmt.store.talk import Scene, read_talk, write_talk
+from nmt.talks.scene import Scene, read_talk, write_talk
 from nmt.ui import visitor
 from nmt.ui.asking import by_name
 from nmt.ui.guard import check_scene

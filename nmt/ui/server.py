@@ -16,7 +16,7 @@ from streamlit import net_util
 
 from nmt.limits import MAX_MODELS
 from nmt.paths import app_path
-from nmt.processes.worker import Request, Worker
+from nmt.serving.worker import Request, Worker
 from nmt.ui.gate import Gate
 from nmt.ui.tasks import TASKS
 

@@ -7,16 +7,16 @@ import streamlit as st
 from nmt.figures.exports import FORMATS
 from nmt.figures.slides import Slide
 from nmt.limits import MAX_PICTURES
-from nmt.store.talk import Scene
+from nmt.talks.scene import Scene
 from nmt.ui import frame, prepared
-from nmt.ui.chrome import explained, say
+from nmt.ui.chrome import say, show_errors
 
 
 def share(scene: Scene, slides: list[Slide]) -> None:
     """Call inside a horizontal container."""
     frame.offer(scene, slides)
     st.space("stretch")
-    with explained():
+    with show_errors():
         there = prepared.has(scene)
         if st.button("In the talk" if there else "Add to talk", key="add", disabled=there):
             prepared.add([scene])

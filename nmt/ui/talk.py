@@ -6,9 +6,9 @@ from nmt.errors import NazarError
 from nmt.figures.offline import offline_page
 from nmt.figures.slides import Slide
 from nmt.limits import MAX_CHARACTERS
-from nmt.store.talk import MAX_BYTES, Scene, read_talk, write_talk
+from nmt.talks.scene import MAX_BYTES, Scene, read_talk, write_talk
 from nmt.ui import frame, prepared, visitor
-from nmt.ui.chrome import explain, explained, say
+from nmt.ui.chrome import explain, say, show_errors
 
 
 def talk_page() -> None:
@@ -32,7 +32,7 @@ def talk_page() -> None:
                 "Save as a file", data, "talk.json", "application/json", on_click="ignore"
             )
         if visitor.home():
-            with st.popover("Open a file"), explained():
+            with st.popover("Open a file"), show_errors():
                 _opener()
     if not views:
         say("No views yet. Under any figure, press Add to talk.", "prompt")

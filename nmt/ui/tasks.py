@@ -11,7 +11,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from nmt.errors import NazarError
-from nmt.results.listing import Listing
+from nmt.results.model_info import ModelInfo
 from nmt.store.catalogue import catalogue, models_for
 from nmt.store.examples import Examples, examples
 from nmt.store.folder import SETTINGS_FILE
@@ -30,16 +30,16 @@ class Task:
     script: str
     reads: str
     text_key: str
-    models: Mapping[str, Listing] = field(repr=False)
+    models: Mapping[str, ModelInfo] = field(repr=False)
     examples: Examples
 
     @classmethod
     def shipped(cls, name: str, title: str, script: str, reads: str) -> "Task":
-        models = {model: catalogue()[model].listing for model in models_for(name)}
+        models = {model: catalogue()[model].info for model in models_for(name)}
         return cls(name, title, script, reads, f"text_{name}", models, examples()[name])
 
     @property
-    def first(self) -> Listing:
+    def first(self) -> ModelInfo:
         return next(iter(self.models.values()))
 
     @property
@@ -62,8 +62,8 @@ CHAT = Task.shipped("chat", "Chatbot", "chatbot", "en")
 TASKS = (ARABIC_ENGLISH, ENGLISH_HINDI, CHAT)
 
 
-def added_models() -> dict[str, Listing]:
-    added: dict[str, Listing] = st.session_state.setdefault("added models", {})
+def added_models() -> dict[str, ModelInfo]:
+    added: dict[str, ModelInfo] = st.session_state.setdefault("added models", {})
     return added
 
 
@@ -78,7 +78,7 @@ def trained_tasks() -> dict[str, Task]:
     return tasks
 
 
-def all_models() -> dict[str, Listing]:
+def all_models() -> dict[str, ModelInfo]:
     tasks = (*TASKS, *trained_tasks().values())
     return {name: model for task in tasks for name, model in task.models.items()} | added_models()
 
@@ -90,5 +90,5 @@ def _task_of(path: Path, version: int, described: int) -> Task:
     pairs = run.pairs(VALIDATION_FILE) if (run.path / VALIDATION_FILE).is_file() else []
     short = list(islice((source for source, _ in pairs if 4 < len(source) < 45), 100))
     own = Examples(run.name, dict.fromkeys([run.recipe().watched, *short[::25]], ""), more=short)
-    reads, models = run.settings.source.language, {run.name: run.listing}
+    reads, models = run.settings.source.language, {run.name: run.info}
     return Task(run.name, run.name, "your_models", reads, f"text_{path.name}", models, own)

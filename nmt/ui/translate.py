@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from nmt.figures.slides import compose, results_of
 from nmt.limits import MAX_PICTURES
-from nmt.results.listing import Listing
-from nmt.results.translation import join
-from nmt.store.talk import Scene
+from nmt.results.model_info import ModelInfo
+from nmt.results.result import join
+from nmt.talks.scene import Scene
 from nmt.ui import address, browser
 from nmt.ui.asking import by_name, prepare_attribution
-from nmt.ui.chrome import explained, say
+from nmt.ui.chrome import say, show_errors
 from nmt.ui.controls import (
     choose_beam,
     choose_model,
@@ -51,12 +51,12 @@ def translation_page(task: Task) -> None:
         if not model.normaliser(text):
             say(f"{task.prompt}, or pick an example, to see what the model looks at.", "prompt")
         elif language is None or _insists(task, text, language):
-            with explained():
+            with show_errors():
                 _show(model, scene)
     model_card(model)
 
 
-def _as_shipped(task: Task, model: Listing, scene: Scene) -> bool:
+def _as_shipped(task: Task, model: ModelInfo, scene: Scene) -> bool:
     """Whether this is the view that the examples' lines describe."""
     view = model.name, (scene.layer, scene.head), scene.beam, scene.unit, scene.end
     return view == (task.examples.model, model.default_head, model.beam, "words", False)
@@ -70,7 +70,7 @@ def _insists(task: Task, text: str, language: str) -> bool:
     return anyway
 
 
-def _show(model: Listing, scene: Scene) -> None:
+def _show(model: ModelInfo, scene: Scene) -> None:
     (sentences,) = results_of(scene, by_name({model.name: model}))
     if len(sentences) > 1:
         say(join(scene.text, sentences).text, "paragraph", model.languages[1])

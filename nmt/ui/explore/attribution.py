@@ -8,14 +8,14 @@ import streamlit as st
 
 from nmt.errors import NazarError
 from nmt.figures.slides import Slide, attribution_panels, compose
-from nmt.processes.worker import Request
 from nmt.results.insights import Attribution
-from nmt.results.translation import Translation
+from nmt.results.result import Result
 from nmt.results.view import Axis
-from nmt.store.talk import Scene
+from nmt.serving.worker import Request
+from nmt.talks.scene import Scene
 from nmt.ui import address, browser
 from nmt.ui.asking import send
-from nmt.ui.chrome import explained, say
+from nmt.ui.chrome import say, show_errors
 from nmt.ui.explore.picks import identity
 
 HOW_TO_READ = (
@@ -25,7 +25,7 @@ HOW_TO_READ = (
 KEPT, AT_ONCE = 8, 4
 
 
-def draw(scene: Scene, result: Translation, key: str = "attribution", reserved: float = 12) -> None:
+def draw(scene: Scene, result: Result, key: str = "attribution", reserved: float = 12) -> None:
     scene = msgspec.structs.replace(scene, end=False, difference=None)
     (shown,) = compose(scene, [result])[0].panels
     panels = attribution_panels(_attribute(result, scene.unit or result.model.unit), shown)
@@ -36,7 +36,7 @@ def draw(scene: Scene, result: Translation, key: str = "attribution", reserved: 
     browser.figure(slide, key, reserved)
 
 
-def compare_attributions(scene: Scene, groups: Sequence[Sequence[Translation]]) -> None:
+def compare_attributions(scene: Scene, groups: Sequence[Sequence[Result]]) -> None:
     wanted = st.toggle(
         "Show attributions, which also work without attention",
         **address.seed("attribution", "attributions", address.flag, False, lasts=False),
@@ -45,11 +45,11 @@ def compare_attributions(scene: Scene, groups: Sequence[Sequence[Translation]]) 
     if wanted:
         say(HOW_TO_READ, "message")
         for index, result in enumerate(result for group in groups for result in group):
-            with explained():
+            with show_errors():
                 draw(scene, result, f"attribution{index}", reserved=18)
 
 
-def _attribute(result: Translation, unit: str) -> Attribution:
+def _attribute(result: Result, unit: str) -> Attribution:
     """A few words at a time, so that other visitors get a turn and a rerun loses no work."""
     model, count = result.model, len(Axis.of(result.target, unit).spans)
     if not count:

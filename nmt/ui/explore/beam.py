@@ -3,8 +3,8 @@
 from nmt.figures.drawings import percent
 from nmt.figures.slides import compose
 from nmt.figures.tree import tree_drawing
-from nmt.results.translation import Translation
-from nmt.store.talk import Scene
+from nmt.results.result import Result
+from nmt.talks.scene import Scene
 from nmt.ui import address, browser
 from nmt.ui.asking import ask
 from nmt.ui.chrome import say
@@ -13,7 +13,7 @@ from nmt.ui.explore.picks import identity, remembered
 SMALLEST_BEAM = 3
 
 
-def draw(scene: Scene, result: Translation) -> None:
+def draw(scene: Scene, result: Result) -> None:
     beam = scene.beam or result.model.beam
     if beam == 1:
         beam = SMALLEST_BEAM

@@ -7,17 +7,17 @@ import streamlit as st
 from nmt.errors import NazarError
 from nmt.figures.drawings import choices
 from nmt.figures.slides import compose
+from nmt.results.result import Result
 from nmt.results.runners_up import RunnerUp
-from nmt.results.translation import Translation
 from nmt.results.view import Axis
-from nmt.store.talk import Scene
+from nmt.talks.scene import Scene
 from nmt.ui import address, browser
 from nmt.ui.asking import ask
 from nmt.ui.chrome import say
 from nmt.ui.explore.picks import identity, remembered
 
 
-def draw(scene: Scene, result: Translation) -> None:
+def draw(scene: Scene, result: Result) -> None:
     unit = scene.unit or result.model.unit
     axis = Axis.of(result.target, unit, end=True)
 
@@ -64,7 +64,7 @@ def _own_word(axis: Axis, word: int, written: str, pick: Callable[[str], None]) 
             st.rerun()
 
 
-def _parsed(picked: str, result: Translation, axis: Axis) -> tuple[int, str | RunnerUp]:
+def _parsed(picked: str, result: Result, axis: Axis) -> tuple[int, str | RunnerUp]:
     """A pick is WORD=TEXT for something typed, or WORD:RANK for a runner-up."""
     place, typed, text = picked.partition("=")
     number, _, rank = place.partition(":")

@@ -7,15 +7,15 @@ import streamlit as st
 
 from nmt.errors import NazarError
 from nmt.figures.slides import compose
-from nmt.results.translation import Translation
+from nmt.results.result import Result
 from nmt.results.view import WordView
-from nmt.store.talk import Scene
+from nmt.talks.scene import Scene
 from nmt.ui import address, browser
 from nmt.ui.asking import ask
 from nmt.ui.explore.picks import numbered
 
 
-def draw(scene: Scene, result: Translation) -> None:
+def draw(scene: Scene, result: Result) -> None:
     model, text, unit = result.model, result.source.text, scene.unit or result.model.unit
     if not model.attends:
         raise NazarError("This model has no attention to edit.")

@@ -5,9 +5,9 @@ import streamlit as st
 from nmt.errors import NazarError
 from nmt.figures.drawings import thumbnails
 from nmt.figures.slides import Panel, Slide, guidance_note
-from nmt.results.translation import Translation
+from nmt.results.result import Result
 from nmt.results.view import WordView
-from nmt.store.talk import Scene
+from nmt.talks.scene import Scene
 from nmt.ui import address, browser
 from nmt.ui.controls import select_head
 from nmt.ui.explore.picks import remembered
@@ -19,7 +19,7 @@ KINDS = {
 }
 
 
-def draw(scene: Scene, result: Translation) -> None:
+def draw(scene: Scene, result: Result) -> None:
     model, unit = result.model, scene.unit or result.model.unit
     maps = {
         "cross": result.attention,

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import streamlit as st
 from msgspec.structs import replace
 
-from nmt.results.translation import Translation
-from nmt.store.talk import Scene
+from nmt.results.result import Result
+from nmt.talks.scene import Scene
 from nmt.ui import address, browser
-from nmt.ui.chrome import explained, say
+from nmt.ui.chrome import say, show_errors
 from nmt.ui.explore import attribution, beam, choices, edit, heads, test_set
 from nmt.ui.explore.picks import numbered
 
@@ -17,7 +17,7 @@ from nmt.ui.explore.picks import numbered
 class Entry(NamedTuple):
     title: str
     how_to_read: str
-    draw: Callable[[Scene, Translation], None]
+    draw: Callable[[Scene, Result], None]
 
 
 PANELS = {
@@ -73,11 +73,11 @@ def choose_panel(names: Sequence[str]) -> str | None:
     return name
 
 
-def show_panel(name: str | None, scene: Scene, sentences: Sequence[Translation]) -> None:
+def show_panel(name: str | None, scene: Scene, sentences: Sequence[Result]) -> None:
     if name is None:
         return
     panel, result = PANELS[name], sentences[0]
-    with st.container(key="explore"), explained():
+    with st.container(key="explore"), show_errors():
         browser.mount("scroll", "scroll", panel=name, to="explore", block="start")
         if result.model.family == "hub":
             say(

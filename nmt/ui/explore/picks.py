@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from nmt.results.translation import Translation
+from nmt.results.result import Result
 from nmt.ui import address
 
 
@@ -40,5 +40,5 @@ def numbered(label: str, name: str, options: Sequence[str], first: int = 0) -> i
     return index
 
 
-def identity(result: Translation) -> tuple[object, ...]:
+def identity(result: Result) -> tuple[object, ...]:
     return result.model.name, result.model.version, result.source.text, result.target.tokens

@@ -16,12 +16,12 @@ from nmt.figures.drawings import test_rows
 from nmt.figures.exports import csv_bytes
 from nmt.figures.slides import compose
 from nmt.limits import MAX_TEST_LINES
-from nmt.processes.worker import Request, WorkerError
-from nmt.results.listing import Listing
-from nmt.results.scores import Line
-from nmt.results.translation import Translation
+from nmt.results.model_info import ModelInfo
+from nmt.results.result import Result
+from nmt.results.scores import ScoredSentence
+from nmt.serving.worker import Request, WorkerError
 from nmt.store.runs import VALIDATION_FILE, saved_runs
-from nmt.store.talk import Scene
+from nmt.talks.scene import Scene
 from nmt.text.scripts import check_sides
 from nmt.ui import browser, visitor
 from nmt.ui.asking import ask, send
@@ -35,7 +35,7 @@ UPLOAD = "An uploaded file"
 SLICE, ROWS = 24, 10
 
 
-def draw(scene: Scene, result: Translation) -> None:
+def draw(scene: Scene, result: Result) -> None:
     if not (home := visitor.home()):
         say("Uploads are offered only to a visitor at the machine that runs Nazar.", "hint")
         return
@@ -49,7 +49,7 @@ def draw(scene: Scene, result: Translation) -> None:
         return
     check_sides(pairs, model.languages)
     outcomes = dict(enumerate(_translated(model, pairs, scene.beam)))
-    lines = {index: line for index, line in outcomes.items() if isinstance(line, Line)}
+    lines = {index: line for index, line in outcomes.items() if isinstance(line, ScoredSentence)}
     if failed := [(i + 1, cause) for i, cause in outcomes.items() if isinstance(cause, str)]:
         say(
             f"Left out: {len(failed)} of {len(pairs):,}. Line {failed[0][0]}: {failed[0][1]}",
@@ -67,7 +67,9 @@ def draw(scene: Scene, result: Translation) -> None:
         )
         st.download_button(
             "Download as CSV",
-            lambda: csv_bytes([("line", *Line._fields), *((i + 1, *line) for i, line in ranked)]),
+            lambda: csv_bytes(
+                [("line", *ScoredSentence._fields), *((i + 1, *line) for i, line in ranked)]
+            ),
             "test-set.csv",
             "text/csv",
             on_click="ignore",
@@ -82,7 +84,7 @@ def draw(scene: Scene, result: Translation) -> None:
         browser.mount("scroll", "scroll-line", panel=picked, to="line0", block="nearest")
 
 
-def _chosen_pairs(model: Listing, home: Path, dropped: Counter[str]) -> Iterator[Pair]:
+def _chosen_pairs(model: ModelInfo, home: Path, dropped: Counter[str]) -> Iterator[Pair]:
     runs = {
         f"The validation part of {run.name}": run
         for run in saved_runs(home).values()
@@ -102,13 +104,15 @@ def _chosen_pairs(model: Listing, home: Path, dropped: Counter[str]) -> Iterator
     return corpus.pairs(dropped)
 
 
-def _translated(model: Listing, pairs: tuple[Pair, ...], beam: int | None) -> list[Line | str]:
+def _translated(
+    model: ModelInfo, pairs: tuple[Pair, ...], beam: int | None
+) -> list[ScoredSentence | str]:
     """Each pair's line, or why it has none.
 
     It goes in slices, so that progress shows and a rerun loses no work.
     """
 
-    def tested(part: tuple[Pair, ...]) -> list[Line | str]:
+    def tested(part: tuple[Pair, ...]) -> list[ScoredSentence | str]:
         try:
             check_for(model, *(source for source, _ in part))
             return list(
@@ -122,7 +126,7 @@ def _translated(model: Listing, pairs: tuple[Pair, ...], beam: int | None) -> li
     subject = model.address, model.version, beam, pairs
     if st.session_state.get("tested", (None,))[0] != subject:
         st.session_state["tested"] = subject, []
-    lines: list[Line | str] = st.session_state["tested"][1]
+    lines: list[ScoredSentence | str] = st.session_state["tested"][1]
     bar = st.empty()
     while (done := len(lines)) < len(pairs):
         bar.progress(done / len(pairs), f"Translated {done:,} of {len(pairs):,}.")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from nmt.ui import address, frame
-from nmt.ui.chrome import explained, say
+from nmt.ui.chrome import say, show_errors
 from nmt.ui.learn import real, toy
 from nmt.ui.learn.place import Place
 
@@ -27,7 +27,7 @@ def learn_page() -> None:
     place.turn(frame.turns(), len(SCREENS))
     title, draw = SCREENS[place.screen]
     top = st.container(horizontal=True, vertical_alignment="center")
-    with st.container(key="results"), explained():
+    with st.container(key="results"), show_errors():
         draw(place)
     place.among(place.steps)
     address.keep(screen=place.screen + 1, step=place.step > 0 and place.step + 1)

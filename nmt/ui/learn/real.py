@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import streamlit as st
 
-from nmt.figures import lesson
 from nmt.figures.charts import quality_by_length
 from nmt.figures.slides import compose, results_of
+from nmt.lesson import drawings as lesson
 from nmt.paths import app_path
-from nmt.results.listing import Listing
-from nmt.results.translation import Translation
+from nmt.results.model_info import ModelInfo
+from nmt.results.result import Result
 from nmt.results.view import Axis
 from nmt.store.catalogue import find
 from nmt.store.runs import Run
 from nmt.store.settings import RecurrentSettings
-from nmt.store.talk import Scene
+from nmt.talks.scene import Scene
 from nmt.ui import address, browser
 from nmt.ui.asking import ask, by_name
 from nmt.ui.chrome import say
@@ -138,6 +138,6 @@ def limits(_: Place) -> None:
     )
 
 
-def _first(model: Listing, text: str, beam: int | None = None) -> Translation:
-    result: Translation = ask(model, "sentences", text=text, beam=beam)[0]
+def _first(model: ModelInfo, text: str, beam: int | None = None) -> Result:
+    result: Result = ask(model, "sentences", text=text, beam=beam)[0]
     return result

@@ -6,8 +6,8 @@ import regex
 import streamlit as st
 
 from nmt.errors import NazarError
-from nmt.figures import lesson
-from nmt.results.by_hand import STATE, STATES, attend
+from nmt.lesson import drawings as lesson
+from nmt.lesson.by_hand import STATE, STATES, attend
 from nmt.store.presets import PRESETS
 from nmt.store.settings import RecurrentSettings
 from nmt.ui import address, browser

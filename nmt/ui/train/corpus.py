@@ -64,7 +64,7 @@ def sides_fit(corpus: Corpus, base: ModelFolder) -> bool:
     """Whether the corpus runs in the direction of the model to fine-tune. If not, offers a swap."""
     start = _start(corpus, msgspec.json.encode([corpus, stamp(corpus.paths)]))
     try:
-        check_sides(start, base.listing.languages)
+        check_sides(start, base.info.languages)
     except NazarError as error:
         say(str(error), "hint")
         st.button("Swap them", on_click=lambda: st.session_state.update({SWAP: not corpus.swap}))

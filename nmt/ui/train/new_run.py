@@ -5,16 +5,16 @@ from pathlib import Path
 
 import streamlit as st
 
-from nmt.corpora.order import Inputs, create_run
 from nmt.corpora.survey import Survey
 from nmt.corpora.vectors import vector_width
-from nmt.processes.jobs import launch, training_device
+from nmt.networks.devices import Device
 from nmt.store.catalogue import catalogue, find
-from nmt.store.devices import Device
 from nmt.store.presets import FINE_TUNING, PRESETS, Preset, fine_tuning
 from nmt.store.runs import run_path
 from nmt.store.sizes import size_of
-from nmt.ui.chrome import duration, explained, say
+from nmt.training.launching import launch, training_device
+from nmt.training.order import Inputs, create_run
+from nmt.ui.chrome import duration, say, show_errors
 from nmt.ui.guard import check_messages
 from nmt.ui.tasks import trained_tasks
 from nmt.ui.train.classroom import check_new_run
@@ -26,7 +26,7 @@ from nmt.ui.visitor import is_local
 def new_run(home: Path) -> None:
     left, right = st.columns(2, gap="large")
     corpus, uploaded, found, fits = None, False, None, True
-    with left, explained():
+    with left, show_errors():
         corpus, uploaded = choose_corpus()
     with right:
         choice, preset, vectors = _choose_preset()
@@ -40,12 +40,12 @@ def new_run(home: Path) -> None:
                 "Sentence to watch", placeholder="One from the validation part", key="watched"
             )
     if corpus and preset:
-        with left, explained():
+        with left, show_errors():
             fits = not base or sides_fit(corpus, find(base))
             found = show_survey(corpus, preset, find(base) if base else None)
             if is_local():
                 _offer_cut_offs(found, preset, choice)
-    with right, explained():
+    with right, show_errors():
         costs = st.container()
         start = st.button("Start", type="primary", disabled=not (found and found.kept and fits))
         if start and corpus and preset and found:
@@ -76,7 +76,7 @@ def _choose_preset() -> tuple[str, Preset | None, str]:
         "well-known tutorial systems at their own sizes.",
     )
     tunes, preset, vectors = choice not in PRESETS, None, ""
-    with explained():
+    with show_errors():
         edited = edit(
             fine_tuning(find(choice).settings) if tunes else PRESETS[choice], choice, tunes
         )

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import streamlit as st
 
-from nmt.processes.jobs import launch
 from nmt.store.archive import export_run, import_run
 from nmt.store.runs import Run, Status
+from nmt.training.launching import launch
 from nmt.ui import address
-from nmt.ui.chrome import explained, say
+from nmt.ui.chrome import say, show_errors
 from nmt.ui.train.classroom import check_turn
 from nmt.ui.train.progress import show_progress
 from nmt.ui.visitor import is_local
@@ -29,7 +29,7 @@ def runs_view(runs: dict[str, Run], home: Path) -> None:
     run = runs[name]
     status, had_model = run.status(), run.has_model
     with bar:
-        with explained():
+        with show_errors():
             _controls(run, status, home)
         if st.button("Delete", disabled=status.active):
             _confirm_deletion(run)
@@ -46,7 +46,7 @@ def runs_view(runs: dict[str, Run], home: Path) -> None:
         now = run.status()
         if (now.active, run.has_model) != (status.active, had_model):
             st.rerun()  # the buttons change too
-        with explained():
+        with show_errors():
             show_progress(run, now, {other: runs[other] for other in others})
 
     live()
@@ -86,7 +86,7 @@ def _controls(run: Run, status: Status, home: Path) -> None:
 def _confirm_deletion(run: Run) -> None:
     say(f"{run.path.name} will be deleted with its model and its history, for good.", "message")
     if st.button("Delete it", type="primary"):
-        with explained():
+        with show_errors():
             run.delete()
             st.rerun()
 
@@ -94,7 +94,7 @@ def _confirm_deletion(run: Run) -> None:
 def _importer() -> None:
     if not is_local():
         return
-    with st.popover("Import"), explained():
+    with st.popover("Import"), show_errors():
         file = st.file_uploader("A run's zip", type="zip")
         if file is None:
             return

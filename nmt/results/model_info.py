@@ -20,7 +20,7 @@ class LengthBin(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Listing:
+class ModelInfo:
     """`address` is what `nmt.load` takes, and `version` changes when the weights do."""
 
     name: str

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nmt.inference.engine import Arrays
+from nmt.backends.litert.engine import Arrays
 from nmt.text.tokens import END, START
 
 Offer = tuple[int, float]  # a token, and its probability

@@ -10,7 +10,7 @@ import flatbuffers
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 
-from nmt.store.weights import Stored, check_shapes, in_float, is_turned
+from nmt.store.weights import Stored, check_shapes, in_float, is_transposed
 
 PREFIX = "weight."
 
@@ -32,7 +32,7 @@ def bind(graph: bytes, weights: Stored) -> Bound:
     )
     names = {inputs.pop(n): n.removeprefix(PREFIX) for n in list(inputs) if n.startswith(PREFIX)}
     shapes = {name: tuple(main.tensors[number].shape.tolist()) for number, name in names.items()}
-    check_shapes({n: s[::-1] if is_turned(n) else s for n, s in shapes.items()}, weights)
+    check_shapes({n: s[::-1] if is_transposed(n) else s for n, s in shapes.items()}, weights)
     _Binder(model, weights).fill(main, names)
     main.inputs, model.signatureDefs = list(inputs.values()), []
     size = sum(len(each.data) for each in model.buffers if each.data is not None)
@@ -65,7 +65,7 @@ class _Binder:
         scale = self._weights.get(f"{name}.scale") if multiplied else None
         if (key := (name, scale is None)) not in self._constants:
             value = in_float(self._weights, name) if scale is None else self._weights[name]
-            value = np.ascontiguousarray(value.T if is_turned(name) else value)
+            value = np.ascontiguousarray(value.T if is_transposed(name) else value)
             tensor = schema.TensorT(value.shape, buffer=len(self._model.buffers), name=name)
             if scale is not None:
                 tensor.type = schema.TensorType.INT8

@@ -40,7 +40,7 @@ def create_run(
     if inputs.base:
         model = find(inputs.base)
         check_fits(preset, model.settings, same_network=preset_name == FINE_TUNING)
-        check_sides(inputs.corpus.pairs(), model.listing.languages)
+        check_sides(inputs.corpus.pairs(), model.info.languages)
         base = str(model.path)
 
     corpus = inputs.corpus

@@ -5,13 +5,12 @@ from importlib.util import find_spec
 from os import PathLike
 
 from nmt.errors import NazarError
-from nmt.inference.model import Model
-from nmt.inference.translator import Translator
-from nmt.results.listing import HUB
+from nmt.model import Model
+from nmt.results.model_info import HUB
 from nmt.store.catalogue import find
 
 
-def load(name: str | PathLike[str]) -> Translator:
+def load(name: str | PathLike[str]) -> Model:
     """A model by its catalogue name, such as "ar-en/transformer", its folder, or "hf:NAME"."""
     if not isinstance(name, str | PathLike):
         raise NazarError(f"Give a model's name or folder, not {type(name).__name__}.")
@@ -27,5 +26,5 @@ def load(name: str | PathLike[str]) -> Translator:
         return HubModel(name)
     folder = find(name)
     return Model(
-        folder.settings, folder.source, folder.target, folder.stored_weights(), folder.listing
+        folder.settings, folder.source, folder.target, folder.stored_weights(), folder.info
     )

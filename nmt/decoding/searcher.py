@@ -8,14 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nmt import limits
-from nmt.inference.engine import CORES, Engine
-from nmt.inference.guards import Guard, Rules
-from nmt.inference.hypothesis import Hypothesis, stacked
-from nmt.inference.search import Beam, search
-from nmt.inference.translator import Strategy
-from nmt.results.listing import Listing
+from nmt.backends.litert.engine import CORES, Engine
+from nmt.decoding.guards import Guard, Rules
+from nmt.decoding.hypothesis import Hypothesis, stacked
+from nmt.decoding.search import Beam, Strategy, search
+from nmt.results.model_info import ModelInfo
+from nmt.results.result import Translation
 from nmt.results.runners_up import RunnersUp
-from nmt.results.translation import Translation
 from nmt.store.settings import ModelSettings
 from nmt.text.carried import MARKS
 from nmt.text.tokenizers import Tokenizer
@@ -28,13 +27,13 @@ BATCH_TOKENS = 1024
 class Decoder:
     def __init__(
         self,
-        listing: Listing,
+        info: ModelInfo,
         settings: ModelSettings,
         source: Tokenizer,
         target: Tokenizer,
         engine: Engine,
     ) -> None:
-        self.listing, self.settings, self.target, self.engine = listing, settings, target, engine
+        self.info, self.settings, self.target, self.engine = info, settings, target, engine
         self.rules = Rules(settings, source, target)
         self.pieces = [s.decode(errors="ignore") or "…" for s in target.spellings]
         self.pieces[END] = ""
@@ -134,7 +133,7 @@ class Decoder:
         others, chances = stacked(path, "top_ids"), stacked(path, "top")
         assert others is not None and chances is not None
         return Translation(
-            self.listing,
+            self.info,
             source,
             target or self.target.decode(found.ids, source),
             np.array([each.chance for each in path], np.float32),

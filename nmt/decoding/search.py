@@ -10,13 +10,13 @@ from operator import itemgetter
 import numpy as np
 from numpy.typing import NDArray
 
+from nmt.backends.litert.engine import Arrays, Engine, Run
+from nmt.chat import anti_lm
+from nmt.decoding.constraints import Constraints, allocate
+from nmt.decoding.guards import Guard
+from nmt.decoding.hypothesis import Hypothesis, Offer, log
+from nmt.decoding.search import Strategy
 from nmt.errors import NazarError
-from nmt.inference import anti_lm
-from nmt.inference.constraints import Constraints, allocate
-from nmt.inference.engine import Arrays, Engine, Run
-from nmt.inference.guards import Guard
-from nmt.inference.hypothesis import Hypothesis, Offer, log
-from nmt.inference.translator import Strategy
 from nmt.text.tokens import END
 
 SAMPLE_FROM = 40

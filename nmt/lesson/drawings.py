@@ -7,9 +7,9 @@ from markupsafe import Markup
 
 from nmt.figures.diagram import colour
 from nmt.figures.drawings import bar, grid, percent, piece, words
-from nmt.results.by_hand import Numbers, Worked
+from nmt.lesson.by_hand import Numbers, Worked
 from nmt.results.insights import Steps
-from nmt.results.translation import Translation
+from nmt.results.result import Result
 from nmt.results.view import START_LABEL, Axis, Floats
 from nmt.store.examples import glossary
 from nmt.store.settings import RecurrentSettings
@@ -143,7 +143,7 @@ def strip(values: Floats) -> Markup:
     return Markup(band).format(len(values), Markup(stripes))
 
 
-def real_step(result: Translation, steps: Steps, word: int) -> Markup:
+def real_step(result: Result, steps: Steps, word: int) -> Markup:
     """The step that begins one output word. A source word's score is its pieces' log-sum-exp, so
     that the weights are still the softmax of the scores."""
     unit, (reads, writes) = result.model.unit, result.model.languages
@@ -176,11 +176,11 @@ def real_step(result: Translation, steps: Steps, word: int) -> Markup:
     )
 
 
-def forcing(forced: Translation, free: Translation) -> Markup:
+def forcing(forced: Result, free: Result) -> Markup:
     """Token by token: what the decoder reads and what it predicts. Mistakes are marked."""
     language = forced.model.languages[1]
 
-    def pieces(result: Translation) -> list[str]:
+    def pieces(result: Result) -> list[str]:
         return [result.text[start:end] for _, start, end in result.target.tokens]
 
     def marked(text: str, chance: float, right: bool) -> Markup:

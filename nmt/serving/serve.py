@@ -1,4 +1,4 @@
-"""The worker's side of the pipe: `python -m nmt.inference.serve THREADS MODELS`.
+"""The worker's side of the pipe: `python -m nmt.serving.serve THREADS MODELS`.
 
 It answers numbered, pickled requests from its parent, and ends when the parent does.
 """
@@ -13,9 +13,9 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from nmt.errors import NazarError
-from nmt.inference.loading import load
-from nmt.inference.translator import Translator
 from nmt.isolation import isolate
+from nmt.loading import load
+from nmt.model import Model
 
 
 class Models:
@@ -23,10 +23,10 @@ class Models:
 
     def __init__(self, most: int) -> None:
         self._most = most
-        self._kept: dict[str, tuple[int, Translator]] = {}
+        self._kept: dict[str, tuple[int, Model]] = {}
         self._loading, self._listing = threading.Lock(), threading.Lock()
 
-    def get(self, address: str, version: int) -> Translator:
+    def get(self, address: str, version: int) -> Model:
         if model := self._recent(address, version):
             return model
         with self._loading:
@@ -38,7 +38,7 @@ class Models:
                         del self._kept[next(iter(self._kept))]
         return model
 
-    def _recent(self, address: str, version: int) -> Translator | None:
+    def _recent(self, address: str, version: int) -> Model | None:
         with self._listing:
             kept = self._kept.pop(address, None)
             if kept is None or kept[0] != version:
@@ -50,9 +50,7 @@ class Models:
         try:
             model = self.get(address, version)
             if not hasattr(model, call):
-                raise NazarError(
-                    f"This needs one of Nazar's own networks, not {model.listing.name}."
-                )
+                raise NazarError(f"This needs one of Nazar's own networks, not {model.info.name}.")
             return getattr(model, call)(**arguments)
         except NazarError as error:
             return NazarError(str(error))

@@ -7,7 +7,7 @@ answering an empty message.
 import numpy as np
 from numpy.typing import NDArray
 
-from nmt.inference.hypothesis import Offer, log
+from nmt.decoding.hypothesis import Offer, log
 from nmt.text.tokens import END, PAD
 
 # Tuned on the chat dev set.

@@ -7,9 +7,9 @@ from statistics import fmean
 
 import regex
 
-from nmt.inference.constraints import Constraints
+from nmt.chat.blocklist import Blocklist, blocked_words
+from nmt.decoding.constraints import Constraints
 from nmt.store.settings import ModelSettings
-from nmt.text.blocklist import Blocklist, blocked_words
 from nmt.text.carried import MARKS
 from nmt.text.tokenizers import Tokenizer
 from nmt.text.tokens import END

@@ -14,8 +14,8 @@ import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 from numpy.typing import NDArray
 
-from nmt.inference.binding import Bound, bind
-from nmt.inference.graphs import Shape, graphs
+from nmt.backends.litert.binding import Bound, bind
+from nmt.backends.litert.graphs import Shape, graphs
 from nmt.isolation import quietly
 from nmt.store.weights import Stored
 

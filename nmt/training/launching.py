@@ -6,10 +6,10 @@ from subprocess import DEVNULL, PIPE
 
 import msgspec
 
+from nmt.children import start
 from nmt.errors import NazarError
 from nmt.isolation import require_tensorflow
-from nmt.processes.children import start
-from nmt.store.devices import Device
+from nmt.networks.devices import Device
 from nmt.store.runs import LOG_FILE, Run
 
 START_SECONDS = 20

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from nmt.errors import NazarError
-from nmt.results.listing import Head, Listing
+from nmt.results.model_info import Head, ModelInfo
 from nmt.results.runners_up import RunnerUp
 from nmt.results.view import Axis, Floats, WordView
 from nmt.results.warnings import warnings_of
@@ -23,7 +23,7 @@ class Translation:
     vector that the decoder got from the encoder. A `forced` output was given, and not searched for.
     """
 
-    model: Listing
+    model: ModelInfo
     source: Tokenized
     target: Tokenized
     probabilities: Floats

@@ -3,25 +3,25 @@
 import numpy as np
 
 from nmt import limits
+from nmt.decoding.hypothesis import stacked
+from nmt.decoding.search import Strategy
+from nmt.decoding.searcher import Decoder
 from nmt.errors import NazarError
-from nmt.inference.decoder import Decoder
-from nmt.inference.hypothesis import stacked
-from nmt.inference.translator import Strategy
 from nmt.results.insights import BeamTree, Branch, Edit, Steps
+from nmt.results.result import Result
 from nmt.results.runners_up import RunnerUp
-from nmt.results.translation import Translation
 from nmt.results.view import Axis
 from nmt.text.tokens import UNKNOWN, Tokenized
 
 
 def go_on(
     decode: Decoder,
-    result: Translation,
+    result: Result,
     word: int,
     choice: str | RunnerUp,
     unit: str,
     strategy: Strategy,
-) -> Translation:
+) -> Result:
     ids, first = result.target.ids, Axis.of(result.target, unit, end=True).tokens_of(word)[0]
     if isinstance(choice, RunnerUp):
         forced = [*ids[:first], choice.id]
@@ -45,7 +45,7 @@ def go_on(
 def edit(
     decode: Decoder, source: Tokenized, word: int, look_at: int, share: float, unit: str
 ) -> Edit:
-    if not decode.listing.attends:
+    if not decode.info.attends:
         raise NazarError("This model has no attention to edit.")
     if not 0 <= share <= 1:
         raise NazarError(f"The share must be from 0 to 1, not {share}.")
@@ -81,7 +81,7 @@ def beam_tree(decode: Decoder, source: Tokenized, strategy: Strategy) -> BeamTre
     return BeamTree(branches, [results[leaf] for leaf in leaves])
 
 
-def steps(decode: Decoder, result: Translation) -> Steps:
+def steps(decode: Decoder, result: Result) -> Steps:
     if not (result.model.family == "recurrent" and result.model.attends):
         raise NazarError("The steps are shown for a recurrent model with attention.")
     beam = decode.searched(result.source, Strategy(), result.target.ids)

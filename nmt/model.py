@@ -6,24 +6,24 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from nmt import limits
+from nmt.analysis import what_if
+from nmt.backends.litert.engine import CORES, Engine
+from nmt.backends.litert.graphs import Shape
+from nmt.decoding.searcher import Decoder
 from nmt.errors import NazarError
-from nmt.inference import what_if
-from nmt.inference.decoder import Decoder
-from nmt.inference.engine import CORES, Engine
-from nmt.inference.graphs import Shape
 from nmt.inference.translator import Strategy, Translator
 from nmt.results.insights import Attribution, BeamTree, Edit, Steps
-from nmt.results.listing import Listing
+from nmt.results.model_info import ModelInfo
+from nmt.results.result import Translation
 from nmt.results.runners_up import RunnerUp
-from nmt.results.translation import Translation
-from nmt.store.folder import listing_of
+from nmt.store.folder import info_of
 from nmt.store.settings import ModelSettings
 from nmt.store.weights import Stored, all_in_float
 from nmt.text.tokenizers import Tokenizer
 from nmt.text.tokens import Tokenized
 
 if TYPE_CHECKING:
-    from nmt.inference.attribution import Attributor
+    from nmt.analysis.attribution import Attributor
     from nmt.networks.base import Network
 
 
@@ -36,13 +36,13 @@ class Model(Translator):
         source: Tokenizer,
         target: Tokenizer,
         weights: Stored,
-        listing: Listing | None = None,
+        info: ModelInfo | None = None,
     ) -> None:
         self.settings, self.source, self.target, self._weights = settings, source, target, weights
-        self.listing = listing or listing_of(settings, len(source), len(target))
+        self.info = info or info_of(settings, len(source), len(target))
         runs = CORES * (2 if settings.task == "chat" else 1)  # a second for the anti-LM term
         engine = Engine(Shape(settings.network, len(source), len(target)), weights, runs)
-        self._decode = Decoder(self.listing, settings, source, target, engine)
+        self._decode = Decoder(self.info, settings, source, target, engine)
         self._building = threading.Lock()
 
     @cached_property
@@ -56,7 +56,7 @@ class Model(Translator):
 
     @cached_property
     def _attribution(self) -> "Attributor":
-        from nmt.inference.attribution import Attributor
+        from nmt.analysis.attribution import Attributor
 
         return Attributor(self.network)
 
@@ -112,7 +112,7 @@ class Model(Translator):
             raise NazarError(f"Give a result of translate or score, not {type(result).__name__}.")
         if result.sentences[1:]:
             raise NazarError("This result has several sentences. Give one of result.sentences.")
-        if result.model.address != self.listing.address:
+        if result.model.address != self.info.address:
             raise NazarError(f"This result is from {result.model.name}. Use this model's score.")
         return result
 

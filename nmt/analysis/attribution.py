@@ -11,12 +11,12 @@ from functools import partial
 import numpy as np
 from keras import ops
 
+from nmt.backends.litert.engine import CORES
 from nmt.errors import NazarError
-from nmt.inference.engine import CORES
 from nmt.networks.backend import Compiled, Tensor, Tensors, value_and_gradient
 from nmt.networks.base import Network, logits, shifted
 from nmt.results.insights import Attribution
-from nmt.results.translation import Translation
+from nmt.results.result import Result
 from nmt.results.view import Axis, Floats
 
 FIRST_POINTS, MORE_POINTS, MOST_POINTS = 9, 6, 400
@@ -28,7 +28,7 @@ class Attributor:
     def __init__(self, network: Network) -> None:
         self._scaled = Compiled(partial(_scaled, network), network)
 
-    def __call__(self, result: Translation, rows: Sequence[int] | None, unit: str) -> Attribution:
+    def __call__(self, result: Result, rows: Sequence[int] | None, unit: str) -> Attribution:
         source, target = Axis.of(result.source, unit), Axis.of(result.target, unit)
         rows = list(range(len(target.spans)) if rows is None else rows)
         if not (source.spans and rows):
@@ -40,7 +40,7 @@ class Attributor:
         return Attribution(result, unit, rows, integrated, erased, gain)
 
     def _word(
-        self, result: Translation, words: Floats, positions: list[int]
+        self, result: Result, words: Floats, positions: list[int]
     ) -> tuple[Floats, Floats, float]:
         """Both attributions for one output word. `words` [word, token] says what can be blanked."""
         fixed = {

@@ -11,8 +11,8 @@ from subprocess import PIPE, Popen
 from typing import Any
 from weakref import WeakValueDictionary
 
+from nmt import children
 from nmt.errors import NazarError
-from nmt.processes import children
 
 
 class WorkerError(NazarError):
@@ -21,7 +21,7 @@ class WorkerError(NazarError):
 
 @dataclass(frozen=True)
 class Request:
-    """A model's address and version, as in its listing, and a call of one of its methods."""
+    """A model's address and version, as in its info, and a call of one of its methods."""
 
     address: str
     version: int
@@ -85,7 +85,7 @@ class Worker:
 
     def __init__(self, framework: str, threads: int, models: int, niceness: int = 0) -> None:
         self._framework = framework
-        command = "nmt.inference.serve", str(threads), str(models)
+        command = "nmt.serving.serve", str(threads), str(models)
         self._spawn = partial(children.start, *command, niceness=niceness, stdin=PIPE, stdout=PIPE)
         self._lock = threading.Lock()
         self._turns: WeakValueDictionary[str, _Turn] = WeakValueDictionary()

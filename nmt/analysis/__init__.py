@@ -1,0 +1,1 @@
+"""Questions about a result that need the model again."""

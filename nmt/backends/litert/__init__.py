@@ -1,0 +1,1 @@
+"""Nazar's own networks, run by LiteRT."""

@@ -1,0 +1,1 @@
+"""The search for an output, and its constraints, for any back end."""

@@ -1,1 +1,0 @@
-"""Processes that hold the models and the training, so that the app itself never does."""

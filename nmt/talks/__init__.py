@@ -1,0 +1,1 @@
+"""Prepared views: their file, and running the models for one."""
