@@ -8,6 +8,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from nmt import notebook
 from nmt.errors import NazarError
 
 if TYPE_CHECKING:
@@ -45,3 +46,12 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'nmt' has no attribute '{name}'")
     return getattr(import_module(_HOMES[name]), name)
+
+
+def _draw_in_notebook(shown: Any) -> str:
+    from nmt.figures.exports import notebook_html
+
+    return notebook_html(shown)
+
+
+notebook.register(_draw_in_notebook)

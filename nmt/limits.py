@@ -69,6 +69,11 @@ def check_attribution(tokens: int) -> None:
         )
 
 
+def check_new_tokens(count: int | None) -> None:
+    if count is not None and not (isinstance(count, Integral) and 1 <= count <= MAX_TOKENS):
+        raise NazarError(f"max_new_tokens must be from 1 to {MAX_TOKENS}, not {count!r}.")
+
+
 def check_search(beam: int | None, temperature: float, seed: int | None) -> None:
     kinds = {"beam": (beam, Integral), "temperature": (temperature, Real), "seed": (seed, Integral)}
     for name, (value, kind) in kinds.items():

@@ -48,7 +48,7 @@ def test_a_model_that_cannot_copy_invents_nothing_for_such_text(shipped, name):
 
 
 def test_a_model_without_attention_or_stand_ins_says_so(shipped):
-    lost = "The translation has lost “+91 98765 43210”. This model cannot copy text."
+    lost = "The translation has lost “+91 98765 43210”. This model has no sure way to copy text."
     assert lost in shipped("en-hi/char-lstm").translate("My number is +91 98765 43210.").warnings
     unsure = "Without attention, the model may put “-200” in the wrong place."
     assert unsure in shipped("ar-en/no-attention").translate("الرصيد -200 دولار.").warnings

@@ -80,6 +80,6 @@ export function describe(data, focus) {
     return [word(source, column), ` ${passive} `, ...top(target, weights.map((line) => line[column]))];
   }
   const looks = column === null ? top(source, weights[row]) : amount(source, column, weights[row][column]);
-  const hidden = leftOut?.[row] >= 0.05 ? ` (after leaving out ${percent(leftOut[row], measure)} on the end marker)` : "";
+  const hidden = leftOut?.[row] >= 0.05 ? ` (after leaving out ${percent(leftOut[row], measure)} on ${data.hidden})` : "";
   return [word(target, row), ` ${active} `, ...looks, hidden];
 }

@@ -1,7 +1,7 @@
-"""Integrated gradients and leave-one-word-out for a finished result. These need Keras.
+"""Integrated gradients and leave-one-word-out for a finished result.
 
-An embedding is multiplied by a scale, so the path from the baseline is the scale going from 0 to 1,
-and the integral of the slope along it is the integrated gradient.
+Each embedding is multiplied by a scale, so the path from the baseline is that scale going from 0 to
+1. The integrated gradient is the integral of the slope along that path.
 """
 
 from collections.abc import Callable, Sequence
@@ -9,54 +9,54 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
-from keras import ops
 
-from nmt.backends.litert.engine import CORES
+from nmt import limits
+from nmt.backends.base import Backend
 from nmt.errors import NazarError
-from nmt.networks.backend import Compiled, Tensor, Tensors, value_and_gradient
-from nmt.networks.base import Network, logits, shifted
 from nmt.results.insights import Attribution
 from nmt.results.result import Result
 from nmt.results.view import Axis, Floats
+from nmt.text.tokens import Role
 
 FIRST_POINTS, MORE_POINTS, MOST_POINTS = 9, 6, 400
 # The error allowed in the sum, and in all intervals without their signs.
 TOLERANCE, UNSIGNED_TOLERANCE, NEGLIGIBLE_NATS = 0.03, 0.07, 1e-3
 
 
-class Attributor:
-    def __init__(self, network: Network) -> None:
-        self._scaled = Compiled(partial(_scaled, network), network)
+def attribute(
+    backend: Backend, result: Result, rows: Sequence[int] | None, unit: str
+) -> Attribution:
+    limits.check_attribution(attributed_tokens(result))
+    source, target = Axis.of(result.context, unit), Axis.of(result.target, unit)
+    rows = list(range(len(target.spans)) if rows is None else rows)
+    if not (source.spans and rows):
+        raise NazarError("Attribution needs words on both sides.")
+    word = partial(_word, backend, result, source.membership(len(result.context.tokens)))
+    with ThreadPoolExecutor(backend.threads) as threads:
+        found = list(threads.map(word, [target.tokens_of(row) for row in rows]))
+    integrated, erased, gain = (np.array(part, np.float32) for part in zip(*found, strict=True))
+    return Attribution(result, unit, rows, integrated, erased, gain)
 
-    def __call__(self, result: Result, rows: Sequence[int] | None, unit: str) -> Attribution:
-        source, target = Axis.of(result.source, unit), Axis.of(result.target, unit)
-        rows = list(range(len(target.spans)) if rows is None else rows)
-        if not (source.spans and rows):
-            raise NazarError("Attribution needs words on both sides.")
-        word = partial(self._word, result, source.membership(len(result.source.ids)))
-        with ThreadPoolExecutor(CORES) as threads:
-            found = list(threads.map(word, [target.tokens_of(row) for row in rows]))
-        integrated, erased, gain = (np.array(part, np.float32) for part in zip(*found, strict=True))
-        return Attribution(result, unit, rows, integrated, erased, gain)
 
-    def _word(
-        self, result: Result, words: Floats, positions: list[int]
-    ) -> tuple[Floats, Floats, float]:
-        """Both attributions for one output word. `words` [word, token] says what can be blanked."""
-        fixed = {
-            "source": np.array([result.source.ids], np.int32),
-            "target": np.array([result.target.ids[: positions[-1] + 1]], np.int32),
-            "positions": np.array(positions, np.int32),
-        }
+def attributed_tokens(result: Result) -> int:
+    """The length of the longer side, which is what the limit is on."""
+    sides = result.source.roles, result.target.roles
+    return max(len(roles) - roles.count(Role.TEMPLATE) for roles in sides)
 
-        def along(points: Floats) -> tuple[Floats, Floats]:
-            scale = (1 - np.outer(1 - points, words.sum(0))).astype(np.float32)
-            found = self._scaled(fixed | {"scale": scale})
-            return found["scores"], found["slopes"] @ words.T
 
-        integrated, baseline, whole = integral(along)
-        erased = whole - self._scaled(fixed | {"scale": 1 - words})["scores"]
-        return integrated, erased.astype(np.float32), whole - baseline
+def _word(
+    backend: Backend, result: Result, words: Floats, positions: list[int]
+) -> tuple[Floats, Floats, float]:
+    """Both attributions for one output word. `words` [word, token] says what can be blanked."""
+
+    def along(points: Floats) -> tuple[Floats, Floats]:
+        scale = (1 - np.outer(1 - points, words.sum(0))).astype(np.float32)
+        scores, gradients = backend.scaled_scores(result, positions, scale)
+        return scores, gradients @ words.T
+
+    integrated, baseline, whole = integral(along)
+    erased = whole - backend.scaled_scores(result, positions, 1 - words)[0]
+    return integrated, erased.astype(np.float32), whole - baseline
 
 
 def integral(along: Callable[[Floats], tuple[Floats, Floats]]) -> tuple[Floats, float, float]:
@@ -85,20 +85,3 @@ def integral(along: Callable[[Floats], tuple[Floats, Floats]]) -> tuple[Floats, 
         points = np.insert(points, worst + 1, middles)
         scores = np.insert(scores, worst + 1, more_scores)
         slopes = np.insert(slopes, worst + 1, more_slopes, 0)
-
-
-def _scaled(network: Network, inputs: Tensors) -> Tensors:
-    """Both from one graph, because a person waits while each graph is traced."""
-    scores, slopes = value_and_gradient(partial(_score, network, inputs), inputs["scale"])
-    return {"scores": scores, "slopes": slopes}
-
-
-def _score(network: Network, inputs: Tensors, scale: Tensor) -> Tensor:
-    """[B]: the log probability of the target's tokens at "positions", for each `scale` [B, S]."""
-    copies = ops.zeros_like(scale[:, 0], "int32")
-    source, target = (ops.take(inputs[side], copies, 0) for side in ("source", "target"))
-    memory, _ = network.encode(source, network.source(source) * scale[:, :, None])
-    features, _, _ = network.decode(memory, shifted(target))
-    features, written = (ops.take(x, inputs["positions"], 1) for x in (features, target))
-    log_p = ops.log_softmax(logits(features, network.output_layer()))
-    return ops.sum(ops.take_along_axis(log_p, written[:, :, None], 2), (1, 2))

@@ -3,7 +3,6 @@
 import argparse
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from nmt.commands.lines import warn
 from nmt.commands.use import load_model
@@ -14,9 +13,9 @@ def export(arguments: argparse.Namespace) -> None:
     """Save a figure or its data, by the file's extension; or a talk's views as one file."""
     from nmt.figures.exports import format_of
     from nmt.figures.offline import offline_page
-    from nmt.figures.slides import slides_of
     from nmt.limits import MAX_MODELS, check_search, check_text
     from nmt.store.catalogue import find
+    from nmt.talks.playing import slides_of
     from nmt.talks.scene import MAX_BYTES, Scene, read_talk
 
     out, write = Path(arguments.out).expanduser(), format_of(arguments.out).write
@@ -48,11 +47,7 @@ def export(arguments: argparse.Namespace) -> None:
         scenes = [Scene(models, **view)]
 
     load = cache(load_model)
-
-    def call(name: str, method: str, **values: Any) -> Any:
-        return getattr(load(name), method)(**values)
-
-    slides = [slide for scene in scenes for slide in slides_of(scene, call)]
+    slides = [slide for scene in scenes for slide in slides_of(scene, load)]
     for warning in dict.fromkeys(w for s in slides for p in s.panels for w in p.warnings):
         warn(warning)
     deck = arguments.text is None and out.suffix.lower() == ".html"

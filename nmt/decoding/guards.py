@@ -1,13 +1,12 @@
 """What a search may not write: a stray marker, a blocked word, a loop, or nothing at all."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from statistics import fmean
 
 import regex
 
-from nmt.chat.blocklist import Blocklist, blocked_words
 from nmt.decoding.constraints import Constraints
 from nmt.store.settings import ModelSettings
 from nmt.text.carried import MARKS
@@ -23,14 +22,48 @@ Ids = Sequence[int]
 
 
 class Rules:
-    """What one model's guards know of its vocabularies."""
+    """What a model may not write. `blocks` says whether a token completes a blocked word."""
 
-    def __init__(self, settings: ModelSettings, source: Tokenizer, target: Tokenizer) -> None:
+    def __init__(self, blocks: Callable[[Ids, int], bool] | None = None) -> None:
+        self._blocks = blocks
+
+    def forbids(self, written: Ids, token: int) -> bool:
+        """Whether not even a person may put `token` there."""
+        return bool(self._blocks and self._blocks(written, token))
+
+    def guard(self, source: Ids) -> "Guard":
+        return Guard(self)
+
+
+class Guard:
+    """A model's rules, applied to the output of one source."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._forbids = rules.forbids
+
+    def allows(self, written: Ids, token: int) -> bool:
+        return not self._forbids(written, token)
+
+    def unmet(self, written: Ids) -> Constraints | None:
+        """What the output must contain, if `written` lacks any of it."""
+        return None
+
+
+class SmallModelRules(Rules):
+    """Nazar's own models are small enough to loop, or to write nothing, unless they are stopped."""
+
+    def __init__(
+        self,
+        settings: ModelSettings,
+        source: Tokenizer,
+        target: Tokenizer,
+        blocks: Callable[[Ids, int], bool] | None = None,
+    ) -> None:
+        super().__init__(blocks)
         marks = MARKS if settings.source.normaliser.carry != "nothing" else ""
         self.stand_ins = dict(zip(target.stand_ins(marks), source.stand_ins(marks), strict=True))
         self.written_as = {read: written for written, read in self.stand_ins.items()}
         self.chat, self.loops_barred = settings.task == "chat", settings.task != "sequence"
-        self.blocklist = Blocklist(target.spellings, blocked_words()) if self.chat else None
         texts = [each.decode(errors="replace") for each in target.spellings]
         controls = {i for i, text in enumerate(texts) if text < " " or text == "\x7f"}
         self.unwritten = controls - {END, *self.stand_ins}
@@ -47,16 +80,15 @@ class Rules:
         self.source_phrase = max(2, round(PHRASE / 2 / size))
 
     def forbids(self, written: Ids, token: int) -> bool:
-        """Whether not even a person may put `token` there."""
-        return token in self.unwritten or bool(
-            self.blocklist and self.blocklist.blocks(written, token)
-        )
+        return token in self.unwritten or bool(self._blocks and self._blocks(written, token))
+
+    def guard(self, source: Ids) -> Guard:
+        return SmallModelGuard(self, source)
 
 
-class Guard:
-    """The rules for the output of one source."""
-
-    def __init__(self, rules: Rules, source: Sequence[int]) -> None:
+class SmallModelGuard(Guard):
+    def __init__(self, rules: SmallModelRules, source: Ids) -> None:
+        super().__init__(rules)
         self._rules, self._source = rules, source
 
     def allows(self, written: Ids, token: int) -> bool:
@@ -69,7 +101,6 @@ class Guard:
         )
 
     def unmet(self, written: Ids) -> Constraints | None:
-        """The stand-ins that an output must have, if `written` lacks any."""
         rules = self._rules
         wanted = [rules.written_as[id_] for id_ in self._source if id_ in rules.written_as]
         constraints = Constraints(wanted, rules.space) if wanted else None

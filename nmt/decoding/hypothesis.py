@@ -7,56 +7,57 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nmt.backends.litert.engine import Arrays
-from nmt.text.tokens import END, START
+from nmt.backends.base import Arrays
 
-Offer = tuple[int, float]  # a token, and its probability
+Candidate = tuple[int, float]  # a token that could come next, and its probability
 
-_LEAST = float(np.finfo(np.float32).tiny)
+_SMALLEST = float(np.finfo(np.float32).tiny)
 
 
-def log(chance: float) -> float:
-    return math.log(chance or _LEAST)
+def log(probability: float) -> float:
+    return math.log(probability or _SMALLEST)
 
 
 @dataclass(slots=True, eq=False)
 class Hypothesis:
-    """`ids` are those of the one `before` and one more. That token had this `chance` in `row` of a
-    step, whose `maps` also hold its likeliest tokens. `score` is the log probability of all."""
+    """`ids` are the parent hypothesis's token ids, plus this step's `token`.
+
+    The token had this `probability` in this `row` of the step, and `captured` holds all that step's
+    tensors. `score` is the log probability of all the ids. The first hypothesis has no parent and
+    no ids, and its token is the one that the decoder reads first.
+    """
 
     row: int
-    before: "Hypothesis | None" = None
+    token: int
+    parent: "Hypothesis | None" = None
     ids: tuple[int, ...] = ()
-    chance: float = 0.0
+    probability: float = 0.0
     score: float = 0.0
     done: bool = False
-    maps: Arrays = field(default_factory=dict)
+    captured: Arrays = field(default_factory=dict)
 
     @property
-    def last(self) -> int:
-        return self.ids[-1] if self.ids else START
-
-    @property
-    def was_ending(self) -> bool:
-        """Whether the end marker was the likeliest token in place of the last one."""
-        return bool(self.ids) and self.maps["map.top_ids"][self.row, 0, 0] == END
+    def likeliest_token(self) -> int | None:
+        """The token that the model liked best in place of the last one."""
+        return int(self.captured["top_ids"][self.row, 0, 0]) if self.ids else None
 
     def path(self) -> list["Hypothesis"]:
         """The hypothesis after each token, from the first."""
         found, now = [], self
-        while now.before:
+        while now.parent:
             found.append(now)
-            now = now.before
+            now = now.parent
         return found[::-1]
 
 
-def stacked(path: list[Hypothesis], name: str) -> NDArray[np.float32] | None:
-    """The steps' maps of that name as one, [..., token, key], if the network has them."""
-    if (name := f"map.{name}") not in path[0].maps:
+def stacked(path: list[Hypothesis], name: str) -> NDArray[Any] | None:
+    """The steps' tensors of that name as one, [..., token, key], if the network captures it."""
+    if name not in path[0].captured:
         return None
-    rows: list[Any] = [each.maps[name][each.row] for each in path]
-    if name != "map.decoder":
+    rows: list[Any] = [each.captured[name][each.row] for each in path]
+    if name != "decoder":
         return np.concatenate(rows, -2)
+    # A step's self-attention has a column for each slot of the KV cache, and then its own.
     whole = np.zeros((*rows[0].shape[:2], len(path), len(path)), np.float32)
     for place, row in enumerate(rows):
         whole[:, :, place, :place] = row[:, :, 0, :place]

@@ -127,6 +127,7 @@ def diagram(slide: Slide) -> dict[str, object]:
             "target": target,
             "weights": rounded(panel.weights),
             "leftOut": rounded(panel.left_out),
+            "hidden": panel.source.hidden,
             "vector": rounded(panel.vector),
         }
 

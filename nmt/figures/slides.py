@@ -1,6 +1,6 @@
 """What a figure shows. The page, the presenter and every export draw a `Slide`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -10,16 +10,13 @@ from nmt.errors import NazarError
 from nmt.results.comparison import common_views, differing_words
 from nmt.results.doubt import doubtful_words
 from nmt.results.insights import Attribution, rank_agreement
-from nmt.results.model_info import Head
+from nmt.results.model_info import MEAN, Head, ShownHead
 from nmt.results.paragraph import join
 from nmt.results.result import Result
 from nmt.results.scores import chrf
 from nmt.results.view import Axis, Floats, WordView, shared_axes
-from nmt.results.warnings import named
+from nmt.results.warnings import CUT_OFF, named
 from nmt.talks.scene import Scene
-
-# Calls a method of the model with this name.
-Call = Callable[..., Any]
 
 
 @dataclass(frozen=True)
@@ -42,7 +39,7 @@ class Panel:
     differing: set[int] = field(default_factory=set)
     doubtful: set[int] = field(default_factory=set)
     result: Result | None = None
-    head: Head | None = None
+    head: ShownHead | None = None
 
     @property
     def warnings(self) -> list[str]:
@@ -63,20 +60,6 @@ class Slide:
     glosses: bool = False
 
 
-def results_of(scene: Scene, call: Call) -> list[list[Result]]:
-    """For each model, and for a second text, a result for each sentence."""
-    search = {"beam": scene.beam, "temperature": scene.temperature, "seed": scene.seed}
-    forced = scene.forced
-    if scene.follow:
-        forced = " ".join(
-            r.text for r in call(scene.follow, "sentences", text=scene.text, **search)
-        )
-    if forced:
-        return [[call(name, "score", source=scene.text, target=forced)] for name in scene.models]
-    texts = [scene.text, scene.second] if scene.second else [scene.text]
-    return [call(name, "sentences", text=text, **search) for name in scene.models for text in texts]
-
-
 def by_sentence(results: list[list[Result]]) -> list[list[Result]]:
     """The results that stand side by side, for each sentence. Texts split unalike stay whole."""
     if len({len(sentences) for sentences in results}) == 1:
@@ -84,16 +67,12 @@ def by_sentence(results: list[list[Result]]) -> list[list[Result]]:
     return [[join(" ".join(r.source.text for r in parts), parts) for parts in results]]
 
 
-def slides_of(scene: Scene, call: Call) -> list[Slide]:
-    return [s for group in by_sentence(results_of(scene, call)) for s in compose(scene, group)]
-
-
 def compose(scene: Scene, results: Sequence[Result]) -> list[Slide]:
     """One slide of `results` side by side, and another if their difference does not fit on it."""
     units = {scene.unit or result.model.unit for result in results}
     unit = units.pop() if len(units) == 1 else "words"
-    sources = [Axis.of(result.source, unit, scene.end) for result in results]
-    one_source = len(results) > 1 and len({result.source.text for result in results}) == 1
+    sources = [Axis.of(result.context, unit, scene.end) for result in results]
+    one_source = len(results) > 1 and len({result.context.text for result in results}) == 1
     if one_source:
         sources = shared_axes(sources)
     panels = [_panel(scene, r, axis, unit) for r, axis in zip(results, sources, strict=True)]
@@ -165,17 +144,24 @@ def left_out_note(view: WordView) -> str:
     if share < 1e-5:
         return ""
     amount = "Under 1%" if share < 0.01 else f"{share:.0%}"
-    return f"{amount} of the weight went to the end marker; it is left out and rows are rescaled."
+    hidden = view.source_axis.hidden or "tokens with no label"
+    return f"{amount} of the weight went to {hidden}; it is left out and rows are rescaled."
 
 
-def guidance_note(guided: Sequence[Head], head: Head) -> str:
+def head_name(head: ShownHead) -> str:
+    """As pages and figures write it, counting from 1."""
+    layer, number = head
+    return f"layer {layer + 1}, " + ("mean over heads" if number == MEAN else f"head {number + 1}")
+
+
+def guidance_note(guided: Sequence[Head], head: ShownHead) -> str:
     """Ends a sentence that names `head`."""
     aims = ("word alignments", "the alignment of the word before")
-    aim = dict(zip(guided, aims, strict=False)).get(head)
+    aim = next((aim for each, aim in zip(guided, aims, strict=False) if each == head), None)
     return f": guided, that is, trained towards {aim}." if aim else "."
 
 
-def _head(scene: Scene, result: Result) -> Head:
+def _head(scene: Scene, result: Result) -> ShownHead:
     head = result.head(scene.layer, scene.head)
     return result.model.unguided(head) if scene.unguided else head
 
@@ -200,7 +186,7 @@ def _panel(scene: Scene, result: Result, source: Axis, unit: str) -> Panel:
     head = _head(scene, result)
     note = model.name
     if model.attention_shape != (1, 1):
-        note += f", layer {head[0] + 1}, head {head[1] + 1}"
+        note += f", {head_name(head)}"
     note += guidance_note(model.guided_heads, head)
     panel = Panel.of_view(result.between(source, target, *head), model.languages, note)
     note = f"{panel.note} {_remarks(result, source, target, unit)}".strip()
@@ -212,6 +198,8 @@ def _remarks(result: Result, source: Axis, target: Axis, unit: str) -> str:
     merged = any(len(tokens) > 1 for axis in (source, target) for tokens in axis.tokens)
     kept_away = [item.text for item in result.source.carried if not item.mark]
     notes = {
+        "The model would have gone on, and was stopped here.": not result.finished
+        and CUT_OFF not in result.warnings,
         "The model wrote nothing, so there is no heatmap.": not target.spans,
         "Some labels join pieces, so that no letter is cut.": unit == "pieces" and merged,
         "The model does not know the words with a dotted underline.": any(source.unknown),

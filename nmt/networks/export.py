@@ -33,7 +33,7 @@ def export(network: Network) -> tuple[bytes, bytes]:
         chances = ops.softmax(logits(ops.squeeze(features, 1), network.output_layer()))
         top, top_ids = _top(chances)
         maps |= {"top": ops.expand_dims(top, 1), "top_ids": ops.expand_dims(top_ids, 1)}
-        return {"chances": chances} | _named("state", state) | _named("map", maps)
+        return {"probabilities": chances} | _named("state", state) | _named("map", maps)
 
     encoder, found = _converted(network, encode, {"source": ((1, None), "int32")})
     inputs: Specs = {

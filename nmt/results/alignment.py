@@ -7,6 +7,7 @@ from itertools import cycle
 import numpy as np
 import regex
 
+from nmt.results.model_info import HeadChoice
 from nmt.results.result import Result
 from nmt.results.view import Axis, Floats, WordView
 from nmt.text.groups import units
@@ -25,15 +26,14 @@ def links(result: Result) -> list[Link]:
     Words are separated by spaces and counted from 0. The whole translation is known, so a second
     guided head adds where it looked once it had read each word.
     """
-    sides = source, target = Axis.of(result.source, "spaced"), Axis.of(result.target, "spaced")
+    sides = source, target = Axis.of(result.context, "spaced"), Axis.of(result.target, "spaced")
     guided = result.model.guided_heads
     writing = result.head(*guided[0]) if guided else result.head()
-    assert result.attention is not None
     if not (source.spans and target.spans):
         return []
-    attention, least = result.attention[writing], LEAST_WEIGHT_ALONE
+    attention, least = result.head_weights("attention", writing), LEAST_WEIGHT_ALONE
     if guided[1:]:
-        read = np.roll(result.attention[guided[1]], -1, 0)
+        read = np.roll(result.head_weights("attention", guided[1]), -1, 0)
         attention, least = WRITING_SHARE * attention + (1 - WRITING_SHARE) * read, LEAST_WEIGHT
     weights = _between_words(result, source, target, attention)
     # Punctuation goes with punctuation. No head was taught that, so any weight will do.
@@ -48,7 +48,9 @@ def _between_words(result: Result, source: Axis, target: Axis, attention: Floats
     return view.weights * (1 - view.left_out[:, None])
 
 
-def heaviest(result: Result, layer: int | None = None, head: int | None = None) -> list[Link]:
+def heaviest(
+    result: Result, layer: int | None = None, head: HeadChoice | None = None
+) -> list[Link]:
     """The heatmap's own links: each target word and the source word that it weighs most."""
     view = result.words(layer, head, unit="spaced")
     if not view.weights.size:

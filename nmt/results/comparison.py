@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz.distance import LCSseq
 
 from nmt.errors import NazarError
-from nmt.results.model_info import Head
+from nmt.results.model_info import ShownHead
 from nmt.results.result import Result
 from nmt.results.view import Axis, Floats, WordView, shared_axes
 
@@ -23,12 +23,12 @@ def differing_words(outputs: Sequence[Sequence[str]]) -> list[set[int]]:
 
 
 def common_views(
-    results: Sequence[Result], heads: Sequence[Head] | None = None, end: bool = False
+    results: Sequence[Result], heads: Sequence[ShownHead] | None = None, end: bool = False
 ) -> list[WordView]:
     """Views with the same rows and columns, of models that were made to write the same text."""
-    if len({(result.source.text, result.text) for result in results}) > 1:
+    if len({(result.context.text, result.text) for result in results}) > 1:
         raise NazarError("The results must have one source and one target: use model.score.")
-    sources = shared_axes([Axis.of(result.source, "words", end) for result in results])
+    sources = shared_axes([Axis.of(result.context, "words", end) for result in results])
     targets = shared_axes([Axis.of(result.target, "words", end) for result in results], whole=True)
     heads = heads or [result.head() for result in results]
     return [

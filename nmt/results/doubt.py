@@ -23,8 +23,9 @@ DOUBTFUL_WORD = 0.15
 
 
 def can_be_doubted(result: Result) -> bool:
-    """A chatbot is never sure, because many replies are right."""
-    return result.model.task != "chat" and not (result.forced or result.source.is_all_copied)
+    """A model that writes freely is never sure, because many outputs are right."""
+    has_one_answer = result.model.task in ("translation", "sequence")
+    return has_one_answer and not (result.forced or result.source.is_all_copied)
 
 
 def is_doubtful(result: Result) -> bool:

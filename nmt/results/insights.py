@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nmt.results.result import Result, drawn
+from nmt import notebook
+from nmt.results.result import Result
 from nmt.results.view import Floats
 
 
@@ -17,7 +18,7 @@ class Edit(NamedTuple):
     after: Result
 
     def _repr_html_(self) -> str:
-        return drawn(self)
+        return notebook.as_html(self)
 
 
 class Branch(NamedTuple):
@@ -67,7 +68,7 @@ class Attribution:
     gain: Floats
 
     def _repr_html_(self) -> str:
-        return drawn(self)
+        return notebook.as_html(self)
 
     @classmethod
     def joined(cls, parts: Sequence["Attribution"]) -> "Attribution":

@@ -6,16 +6,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from nmt.results.model_info import Head
-from nmt.results.result import Translation
+from nmt.results.model_info import ShownHead
+from nmt.results.result import Result, Translation
 from nmt.results.runners_up import RunnerUp
 from nmt.results.view import Floats
 from nmt.results.warnings import named
-from nmt.text.carried import Carried
-from nmt.text.tokens import Token, Tokenized
+from nmt.text.tokens import Tokenized, concatenated
 
 
-def join(text: str, parts: Sequence[Translation]) -> Translation:
+def join(text: str, parts: Sequence[Result]) -> Result:
     """One result for `text` from those of its sentences."""
     if parts[1:]:
         return Paragraph(text, parts)
@@ -31,9 +30,9 @@ class Paragraph(Translation):
     with the square of the text. They are put together only when they are asked for.
     """
 
-    _parts: tuple[Translation, ...]
+    _parts: tuple[Result, ...]
 
-    def __init__(self, text: str, parts: Sequence[Translation]) -> None:
+    def __init__(self, text: str, parts: Sequence[Result]) -> None:
         sources = [part.source for part in parts]
         starts = _starts(text, sources)
         ends = [start + len(side.text) for start, side in zip(starts, sources, strict=True)]
@@ -52,7 +51,7 @@ class Paragraph(Translation):
         )
 
     @property
-    def sentences(self) -> tuple[Translation, ...]:
+    def sentences(self) -> tuple[Result, ...]:
         return self._parts
 
     @property
@@ -80,8 +79,8 @@ class Paragraph(Translation):
     def decoder_attention(self) -> Floats | None:
         return _diagonal([part.decoder_attention for part in self._parts])
 
-    def head_map(self, name: str, head: Head) -> Floats:
-        whole = _diagonal([part.head_map(name, head) for part in self._parts])
+    def head_weights(self, name: str, head: ShownHead) -> Floats:
+        whole = _diagonal([part.head_weights(name, head) for part in self._parts])
         assert whole is not None
         return whole
 
@@ -95,14 +94,7 @@ def _starts(text: str, sides: Sequence[Tokenized]) -> list[int]:
 
 
 def _joined(text: str, sides: Sequence[Tokenized]) -> Tokenized:
-    tokens: list[Token] = []
-    carried: list[Carried] = []
-    for offset, side in zip(_starts(text, sides), sides, strict=True):
-        tokens += [Token(id_, start + offset, end + offset) for id_, start, end in side.tokens]
-        carried += [c._replace(start=c.start + offset, end=c.end + offset) for c in side.carried]
-    unreadable = tuple(word for side in sides for word in side.unreadable)
-    is_all_copied = all(side.is_all_copied for side in sides)
-    return Tokenized(text, tuple(tokens), tuple(carried), unreadable, is_all_copied)
+    return concatenated(text, zip(_starts(text, sides), sides, strict=True))
 
 
 def _diagonal(blocks: Sequence[Floats | None]) -> Floats | None:

@@ -39,8 +39,8 @@ class RunnersUp(Sequence[list[RunnerUp]]):
             return list(self)[step]
         offered = zip(self.others[step].tolist(), self.probabilities[step].tolist(), strict=True)
         return [
-            RunnerUp(self.pieces[id_], chance, id_)
-            for id_, chance in offered
+            RunnerUp(self.pieces[id_], probability, id_)
+            for id_, probability in offered
             if id_ != self.chosen[step]
             and (not self.allowed or self.allowed(self.chosen[:step], id_))
         ][:RUNNERS_UP]

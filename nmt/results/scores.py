@@ -40,7 +40,7 @@ class ScoredSentence(NamedTuple):
     confidence: float
 
     @classmethod
-    def of(cls, result: Result, reference: str) -> "Line":
+    def of(cls, result: Result, reference: str) -> "ScoredSentence":
         score = chrf(result.text, reference) if reference else None
         return cls(result.source.text, result.text, reference, score, result.confidence)
 

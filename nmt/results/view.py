@@ -9,42 +9,65 @@ from numpy.typing import NDArray
 from nmt.errors import NazarError
 from nmt.text.groups import Group, group_tokens
 from nmt.text.normalise import Span
-from nmt.text.tokens import END, START, UNKNOWN, Tokenized
+from nmt.text.tokens import MARKER_ROLES, Role, Tokenized
 
 Floats = NDArray[np.float32]
 
-START_LABEL, END_LABEL = "‹start›", "‹end›"
+START_LABEL, END_LABEL, TEMPLATE_LABEL = "‹start›", "‹end›", "‹template›"
+
+# The roles that a view leaves out unless it is asked for them, as a note names each.
+_LEFT_OUT = {
+    Role.TEMPLATE: "the chat template",
+    Role.SINK: "the first token (an attention sink)",
+    Role.START: "the start marker",
+    Role.END: "the end marker",
+}
 
 
 @dataclass(frozen=True)
 class Axis:
-    """One side of a view, in logical order. A marker has an empty span."""
+    """One side of a view, in logical order: for each label, its span and its tokens' positions.
+
+    A marker has an empty span. `hidden` names what has tokens but no label.
+    """
 
     text: str
+    labels: list[str]
     spans: list[Span]
     tokens: list[list[int]]
     unknown: list[bool]
+    hidden: str = ""
 
     @classmethod
     def of(cls, side: Tokenized, unit: str, end: bool = False) -> "Axis":
-        groups = group_tokens(side, unit)
-        for marker, place, index in ((END, len(side.text), len(groups)), (START, 0, 0)):
-            positions = [i for i, token in enumerate(side.tokens) if token.id == marker]
-            if end and positions:
+        """With `end`, every token has a label. All markers of one kind share theirs."""
+        return cls._showing(side, unit, set(_LEFT_OUT) if end else set())
+
+    @classmethod
+    def to_choose_from(cls, side: Tokenized, unit: str) -> "Axis":
+        """The labels of the usual view, and after them the end marker."""
+        return cls._showing(side, unit, {Role.END})
+
+    @classmethod
+    def _showing(cls, side: Tokenized, unit: str, shown: set[Role]) -> "Axis":
+        groups = group_tokens(side, unit, MARKER_ROLES | {Role.SINK} - shown)
+        labels = [side.text[group.start : group.end] for group in groups]
+        markers = {Role.END: END_LABEL, Role.TEMPLATE: TEMPLATE_LABEL, Role.START: START_LABEL}
+        for marker, label in markers.items():
+            if marker in shown and marker in side.roles:
+                place, index = (len(side.text), len(groups)) if marker is Role.END else (0, 0)
+                positions = [i for i, role in enumerate(side.roles) if role == marker]
                 groups.insert(index, Group(place, place, positions))
+                labels.insert(index, label)
+        hidden = [name for role, name in _LEFT_OUT.items() if role in set(side.roles) - shown]
         return cls(
             side.text,
+            labels,
             [(group.start, group.end) for group in groups],
             [group.tokens for group in groups],
-            [any(side.tokens[i].id == UNKNOWN for i in group.tokens) for group in groups],
+            [any(side.roles[i] == Role.UNKNOWN for i in group.tokens) for group in groups],
+            " and ".join(hidden),
         )
-
-    @property
-    def labels(self) -> list[str]:
-        return [
-            self.text[start:end] or (END_LABEL if end == len(self.text) else START_LABEL)
-            for start, end in self.spans
-        ]
 
     def tokens_of(self, label: int) -> list[int]:
         if not 0 <= label < len(self.spans):
@@ -79,10 +102,16 @@ def shared_axes(axes: Sequence[Axis], whole: bool = False) -> list[Axis]:
     if whole:
         spans = [span for span in spans if all(members(axis, span) for axis in axes)]
 
+    named = {
+        span: label for axis in axes for span, label in zip(axis.spans, axis.labels, strict=True)
+    }
+    labels = [axes[0].text[start:end] or named[start, end] for start, end in spans]
+
     def on_spans(axis: Axis) -> Axis:
         groups = [members(axis, span) for span in spans]
         tokens = [[token for index in group for token in axis.tokens[index]] for group in groups]
-        return Axis(axis.text, spans, tokens, [any(axis.unknown[i] for i in g) for g in groups])
+        unknown = [any(axis.unknown[index] for index in group) for group in groups]
+        return Axis(axis.text, labels, spans, tokens, unknown, axis.hidden)
 
     return list(map(on_spans, axes))
 
@@ -91,7 +120,7 @@ def shared_axes(axes: Sequence[Axis], whole: bool = False) -> list[Axis]:
 class WordView:
     """`weights[i, j]` is how much `target[i]` looked at `source[j]`. Each row sums to 1.
 
-    `left_out[i]` is the share of the row that went to the end marker before rescaling, and
+    `left_out[i]` is the share of the row that went to hidden tokens before rescaling, and
     `confidence[i]` is the product of the probabilities of the row's tokens.
     """
 
@@ -102,7 +131,9 @@ class WordView:
     confidence: Floats
 
     @classmethod
-    def merge(cls, source: Axis, target: Axis, attention: Floats, chances: Floats) -> "WordView":
+    def merge(
+        cls, source: Axis, target: Axis, attention: Floats, probabilities: Floats
+    ) -> "WordView":
         """Sum `attention` [target token, source token] over source pieces, average over target."""
         rows, columns = target.membership(len(attention)), source.membership(attention.shape[1])
         merged = (rows / rows.sum(1, keepdims=True)) @ attention @ columns.T
@@ -113,7 +144,9 @@ class WordView:
             target,
             weights=floored / floored.sum(1, keepdims=True),
             left_out=np.clip(1 - kept[:, 0], 0, 1),
-            confidence=np.array([chances[tokens].prod() for tokens in target.tokens], np.float32),
+            confidence=np.array(
+                [probabilities[tokens].prod() for tokens in target.tokens], np.float32
+            ),
         )
 
     @property

@@ -27,13 +27,13 @@ def warnings_of(result: Result) -> Iterator[str]:
         yield f"The model cannot read {named(source.unreadable)}. {fate}"
     if result.forced:
         return
-    if result.model.task == "translation" and (lost := _lost(result)):
-        cause = "" if copied else " This model cannot copy text."
+    if result.model.translates and (lost := _lost(result)):
+        cause = "" if copied else " This model has no sure way to copy text."
         yield f"The translation has lost {named(lost)}.{cause}"
     placed = [item.text for item in source.carried if item.mark and not source.is_all_copied]
     if placed and not result.model.attends:
         yield f"Without attention, the model may put {named(placed)} in the wrong place."
-    if not result.finished:
+    if not result.finished and result.model.task != "continuation":  # that has no end to reach
         yield CUT_OFF
     if is_doubtful(result):
         yield LOW_CONFIDENCE

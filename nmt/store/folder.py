@@ -13,7 +13,7 @@ from safetensors import SafetensorError
 from nmt.errors import NazarError
 from nmt.limits import check_model_file
 from nmt.paths import app_path, data_path
-from nmt.results.model_info import ModelInfo
+from nmt.results.model_info import Ability, ModelInfo
 from nmt.store.atomic import replacing
 from nmt.store.settings import FORMAT, ModelSettings, SideSettings, TransformerSettings
 from nmt.store.sizes import size_of
@@ -37,14 +37,21 @@ def _shared(kind: type[Tokenizer], data: bytes, normaliser: Normaliser) -> Token
 
 
 def info_of(settings: ModelSettings, source_size: int, target_size: int) -> ModelInfo:
-    """The info of a model that has no folder, and so no name."""
+    """The description of a model that has no folder, and so no name."""
+    is_transformer = isinstance(settings.network, TransformerSettings)
+    abilities = {Ability.WRITE, Ability.GRADIENTS}
+    if settings.network.attention_shape != (0, 0):
+        abilities.add(Ability.EDIT_ATTENTION)
+        if not is_transformer:
+            abilities.add(Ability.RECURRENT_STEPS)
     return ModelInfo(
         name="",
         address="",
-        family="transformer" if isinstance(settings.network, TransformerSettings) else "recurrent",
+        family="transformer" if is_transformer else "recurrent",
         task=settings.task,
         weights=size_of(settings.network, source_size, target_size).weights,
         attention_shape=settings.network.attention_shape,
+        abilities=frozenset(abilities),
         default_head=settings.default_head,
         guided_heads=settings.guided_heads,
         languages=(settings.source.language, settings.target.language),

@@ -69,6 +69,12 @@ def is_transposed(name: str) -> bool:
     return name.endswith("kernel")
 
 
+def is_kv_cache(state: Any) -> bool:
+    """Whether a part of a decoder's state is a KV cache, [row, head, slot, depth]. Any other part
+    is a recurrent cell's, and has two axes."""
+    return len(state.shape) == 4
+
+
 def shapes(weights: Stored) -> dict[str, tuple[int, ...]]:
     return {name: value.shape for name, value in weights.items() if not name.endswith(".scale")}
 

@@ -7,8 +7,11 @@ from msgspec import Meta
 
 from nmt.errors import NazarError
 from nmt.limits import MAX_CHARACTERS, MAX_MODELS, MAX_VIEWS
+from nmt.results.model_info import HeadChoice
 
-FORMAT = 1
+# Format 2 adds `history`, and "mean" as a head.
+FORMAT = 2
+MAX_TURNS = 200
 MAX_BYTES = 8 << 20
 
 Text = Annotated[str, Meta(max_length=MAX_CHARACTERS)]
@@ -25,7 +28,7 @@ class Scene(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     difference: tuple[Text, Text] | None = None
     reference: Text = ""
     layer: int | None = None
-    head: int | None = None
+    head: HeadChoice | None = None
     unguided: bool = False
     unit: Literal["words", "pieces"] | None = None
     end: bool = False
@@ -34,6 +37,7 @@ class Scene(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     temperature: float = 0.0
     seed: int | None = None
     caption: Text = ""
+    history: Annotated[tuple[Text, ...], Meta(max_length=MAX_TURNS)] = ()
 
 
 class _Version(msgspec.Struct):

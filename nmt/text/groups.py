@@ -1,13 +1,14 @@
 """Which tokens share a label, when a text is shown as words or as pieces."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import regex
 
 from nmt.errors import NazarError
 from nmt.text.normalise import CLUSTER, SPACED, Span
-from nmt.text.tokens import END, START, Tokenized
+from nmt.text.tokens import MARKER_ROLES, Role, Tokenized
 
 _CLOSING = r"""[.,!?;:"”»)،؛؟۔।॥…][\p{Cf}]*+"""
 _OPENING = r"""["“«(¿¡]"""
@@ -35,8 +36,10 @@ def units(text: str, unit: str) -> list[Span]:
     return [match.span() for match in _UNITS[unit].finditer(text)]
 
 
-def group_tokens(side: Tokenized, unit: str) -> list[Group]:
-    """Group every token but the markers.
+def group_tokens(
+    side: Tokenized, unit: str, hidden: Collection[Role] = MARKER_ROLES
+) -> list[Group]:
+    """Group every token whose role is not `hidden`.
 
     A unit belongs to the first token that touches it. A later token inside the same unit joins
     that group. A space that is a token ends the word before it, and any other token that touches
@@ -48,7 +51,7 @@ def group_tokens(side: Tokenized, unit: str) -> list[Group]:
     waiting: list[int] = []
     free = 0
     for position, token in enumerate(side.tokens):
-        if token.id in (START, END):
+        if side.roles[position] in hidden:
             continue
         waiting.append(position)
         first, last = bisect_right(ends, token.start), bisect_left(starts, token.end) - 1

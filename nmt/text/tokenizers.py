@@ -26,7 +26,7 @@ from nmt.text.carried import (
 )
 from nmt.text.normalise import Normaliser
 from nmt.text.readability import with_unreadable
-from nmt.text.tokens import END, PAD, SPECIAL_PIECES, START, UNKNOWN, Token, Tokenized
+from nmt.text.tokens import END, PAD, SPECIAL_PIECES, START, UNKNOWN, Token, Tokenized, own_roles
 
 
 class Tokenizer(ABC):
@@ -82,7 +82,8 @@ class Tokenizer(ABC):
             Token(id_, spans[start][0], spans[end - 1][1] if end > start else spans[start][0])
             for id_, start, end in self._split(normalised)
         ]
-        side = Tokenized(text, (*tokens, Token(END, len(text), len(text))), carried)
+        tokens.append(Token(END, len(text), len(text)))
+        side = Tokenized(text, tuple(tokens), own_roles(token.id for token in tokens), carried)
         return side if source else with_unreadable(side, normalised, self.scripts, self.characters)
 
     def ids(self, text: str) -> list[int]:
@@ -101,7 +102,7 @@ class Tokenizer(ABC):
     def decode(self, ids: Sequence[int], source: Tokenized | None = None) -> Tokenized:
         """The text that `ids` spell, with the items of its `source` put back. Bytes that form no
         character spell nothing."""
-        source = source or Tokenized("", ())
+        source = source or Tokenized("")
         waiting, placed = list(source.carried), list[Carried]()
         opening, closing = kept_away(source.text, waiting)
         decoder = codecs.getincrementaldecoder("utf-8")("ignore")
@@ -126,7 +127,7 @@ class Tokenizer(ABC):
         text = f"{text} {closing}".strip() if closing else text
         ended = Token(END, len(text), len(text))
         spans = (ended if i == END else Token(i, min(a, size), min(b, size)) for i, a, b in tokens)
-        return Tokenized(text, tuple(spans), tuple(placed))
+        return Tokenized(text, tuple(spans), own_roles(ids), tuple(placed))
 
     def _attach(self, text: str, piece: str) -> str:
         """`piece` with the spacing that it takes after `text`."""

@@ -1,18 +1,42 @@
 """Tokens that remember where in the text they came from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
 from nmt.text.carried import Carried
 
+# The first four ids in every vocabulary of Nazar's own. Other models number their tokens otherwise,
+# so whatever reads a result asks for a token's `Role`.
 PAD, UNKNOWN, START, END = range(4)
 SPECIAL_PIECES = ("<pad>", "<unk>", "<s>", "</s>")
+
+
+class Role(StrEnum):
+    """What a token is there for."""
+
+    TEXT = "text"
+    UNKNOWN = "unknown"  # text that the vocabulary lacks
+    START = "start"  # a marker before the text, such as [CLS] or a language code
+    END = "end"  # a marker after it, such as </s> or [SEP]
+    TEMPLATE = "template"  # what a chat template wraps the messages in
+    SINK = "sink"  # the first token of a decoder-only model, where its idle heads rest
+
+
+MARKER_ROLES = frozenset({Role.START, Role.END, Role.TEMPLATE})
+_OWN_ROLES = {UNKNOWN: Role.UNKNOWN, START: Role.START, END: Role.END}
+
+
+def own_roles(ids: Iterable[int]) -> tuple[Role, ...]:
+    """The roles of ids from one of Nazar's own vocabularies."""
+    return tuple([_OWN_ROLES.get(id_, Role.TEXT) for id_ in ids])
 
 
 class Token(NamedTuple):
     """A vocabulary entry and its span in the text as typed.
 
-    The span is empty for the end marker, and for a piece that completes no character.
+    The span is empty for a marker, and for a piece that completes no character.
     """
 
     id: int
@@ -22,14 +46,15 @@ class Token(NamedTuple):
 
 @dataclass(frozen=True)
 class Tokenized:
-    """A text and its tokens, in logical order. What is `carried` has a stand-in among them.
+    """A text and its tokens, in logical order, with a role for each token.
 
-    `unreadable` are the words that a model has no way to read. A text `is_all_copied` if it has no
-    other word, and so nothing to translate.
+    `carried` are the items that pass through the model unchanged, and `unreadable` the words that
+    it has no way to read. A text `is_all_copied` if it has no other word to translate.
     """
 
     text: str
-    tokens: tuple[Token, ...]
+    tokens: tuple[Token, ...] = ()
+    roles: tuple[Role, ...] = ()
     carried: tuple[Carried, ...] = ()
     unreadable: tuple[str, ...] = ()
     is_all_copied: bool = False
@@ -37,3 +62,21 @@ class Tokenized:
     @property
     def ids(self) -> list[int]:
         return [token.id for token in self.tokens]
+
+
+def concatenated(text: str, sides: Iterable[tuple[int, Tokenized]]) -> Tokenized:
+    """One sequence for `text`, from its parts and the place in it where each begins."""
+    tokens: list[Token] = []
+    roles: list[Role] = []
+    carried: list[Carried] = []
+    unreadable: list[str] = []
+    is_all_copied = True
+    for offset, side in sides:
+        tokens += [Token(id_, start + offset, end + offset) for id_, start, end in side.tokens]
+        carried += [c._replace(start=c.start + offset, end=c.end + offset) for c in side.carried]
+        roles += side.roles
+        unreadable += side.unreadable
+        is_all_copied &= side.is_all_copied
+    return Tokenized(
+        text, tuple(tokens), tuple(roles), tuple(carried), tuple(unreadable), is_all_copied
+    )

@@ -7,7 +7,7 @@ import sacrebleu
 from keras import ops
 from msgspec.structs import replace
 
-from nmt.model import Model
+from nmt.loading import own_model
 from nmt.networks.backend import ON_JAX, Compiled, Tensors
 from nmt.networks.base import Network
 from nmt.networks.build import build_network
@@ -55,7 +55,7 @@ class Evaluator:
         loss, right, tokens = np.sum([self._totals(batch)["totals"] for batch in self._batches], 0)
         if not np.isfinite(loss):
             return None
-        model = Model(self.settings, *self.sides, weights)
+        model = own_model(self.settings, *self.sides, weights)
         watched, *results = model.translate([self.watched, *self._sources], beam=1)
         outputs = [result.text for result in results]
         attention = None

@@ -14,18 +14,19 @@ import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 from numpy.typing import NDArray
 
+from nmt.backends.base import Arrays
 from nmt.backends.litert.binding import Bound, bind
 from nmt.backends.litert.graphs import Shape, graphs
 from nmt.isolation import quietly
-from nmt.store.weights import Stored
+from nmt.store.weights import Stored, is_kv_cache
+from nmt.text.tokens import START
 
-Arrays = dict[str, NDArray[Any]]
 Views = dict[str, Callable[[], NDArray[Any]]]
 
 # A change of shape costs as much as a step of ten rows. So caches grow by the source's length and
 # some more slots at once, and rows are dropped only when several have finished.
 MORE_SLOTS, SPARE_ROWS = 2, 5
-# A run never gives memory back, so one that has held more rows × slots is not kept for later.
+# A session never gives memory back, so one that has held more rows × slots is not kept for later.
 MOST_KEPT = 3000
 PATIENCE_SECONDS = 0.1
 CORES = min(os.cpu_count() or 1, 4)
@@ -56,34 +57,30 @@ class _Graph:
             self._lite.set_tensor(self._numbers[name], value)
 
 
-class Run:
-    """One batch being decoded. Its state stays in the step's inputs, since copying it all would
-    take as long as the step."""
+class LiteRTSession:
+    """A `Session`. The decoder's state stays in the inputs of the step's graph, because copying
+    all of it would take as long as the step."""
 
     def __init__(self, encoder: Bound, step: Bound) -> None:
         self._encoder, self._step = _Graph(encoder), _Graph(step)
         self._memory, self._state = (_of(kind, self._step.inputs) for kind in ("memory", "state"))
-        self._maps = _of("map", self._step.outputs)
+        self._maps = {n.removeprefix("map."): v for n, v in _of("map", self._step.outputs).items()}
         self.largest = 0
 
-    def begin(self, sources: Sequence[Sequence[int]]) -> list[Arrays]:
-        """Each source's "memory.", "state." and "map." parts."""
+    def begin(self, sources: Sequence[Sequence[int]]) -> None:
+        """Run the encoder. Each source's tensors are named "memory.", "state." or "map."."""
         encoded = []
         for source in sources:
             self._encoder.fill({"source": np.array([source], np.int32)})
             self._encoder.run()
             encoded.append({name: view()[0].copy() for name, view in self._encoder.outputs.items()})
-        self._encoded, self._owners = encoded, list(range(len(sources)))
+        self.encoded, self._owners = encoded, list(range(len(sources)))
         self._position, self._length = 0, len(sources[0])
-        return encoded
+        self.first_tokens = [START] * len(sources)
 
     def step(
         self, parents: list[int], tokens: list[int], override: NDArray[Any] | None = None
     ) -> list[int]:
-        """Reads each token after its parent: a row of the step before, or at first a source.
-
-        Returns the row of each. `override` [S] edits the cross-attention, as in `Network.decode`.
-        """
         position, size, slots = self._position, len(self._owners), self._length + MORE_SLOTS
         if position % slots and 0 <= size - len(parents) <= max(SPARE_ROWS, size // 5):
             rows = self._branch(parents)
@@ -97,15 +94,14 @@ class Run:
         self._step.run()
         for name, view in self._state.items():
             new = self._step.outputs[name]()
-            (view()[:, :, position : position + 1] if new.ndim == 4 else view())[:] = new
+            (view()[:, :, position : position + 1] if is_kv_cache(new) else view())[:] = new
         self._position += 1
         return rows
 
-    def chances(self) -> NDArray[np.float32]:
-        """[row, V] of the last step."""
-        return np.array(self._step.outputs["chances"]())
+    def probabilities(self) -> NDArray[np.float32]:
+        return np.array(self._step.outputs["probabilities"]())
 
-    def maps(self) -> Arrays:
+    def captured(self) -> Arrays:
         return {name: view().copy() for name, view in self._maps.items()}
 
     def _branch(self, parents: list[int]) -> list[int]:
@@ -130,12 +126,12 @@ class Run:
         self._owners = [self._owners[row] for row in parents]
         self.largest = max(self.largest, len(parents) * slots)
         inputs = {
-            name: np.array([self._encoded[owner][name] for owner in self._owners])
+            name: np.array([self.encoded[owner][name] for owner in self._owners])
             for name in (self._memory if self._position else self._memory | self._state)
         }
         for name, view in self._state.items():
             part = view().take(parents, 0) if self._position else inputs[name]
-            inputs[name] = _grown(part, slots) if part.ndim == 4 else part
+            inputs[name] = _grown(part, slots) if is_kv_cache(part) else part
         inputs["token"] = np.zeros((len(parents), 1), np.int32)
         inputs["position"] = np.zeros(1, np.float32)
         inputs["override"] = np.zeros((1, 1, self._length), np.float32)
@@ -144,26 +140,31 @@ class Run:
 
 
 class Engine:
-    """Threads may share it. Each `Run` has a packed copy of the weights, so it keeps only so many
-    `runs`, made when first needed. Only a thread that a long search keeps waiting makes another."""
+    """Lends sessions to threads.
 
-    def __init__(self, shape: Shape, weights: Stored, runs: int) -> None:
+    Each session has its own packed copy of the weights, so only `most` are kept, and each is made
+    when it is first needed. A thread that a long search keeps waiting makes one more for itself.
+    """
+
+    def __init__(self, shape: Shape, weights: Stored, most: int) -> None:
         self._bound = [bind(graph, weights) for graph in graphs(shape)]
-        self._idle: LifoQueue[Run | None] = LifoQueue()
+        self._idle: LifoQueue[LiteRTSession | None] = LifoQueue()
         with quietly():
-            for run in [None] * (runs - 1) + [Run(*self._bound)]:
-                self._idle.put(run)
+            for session in [None] * (most - 1) + [LiteRTSession(*self._bound)]:
+                self._idle.put(session)
 
     @contextmanager
-    def run(self) -> Iterator[Run]:
+    def start(self, sources: Sequence[Sequence[int]]) -> Iterator[LiteRTSession]:
         try:
-            run, borrowed = self._idle.get(timeout=PATIENCE_SECONDS), True
+            session, borrowed = self._idle.get(timeout=PATIENCE_SECONDS), True
         except Empty:
-            run, borrowed = None, False
+            session, borrowed = None, False
         kept = None
         try:
-            yield (run := run or Run(*self._bound))
-            kept = run if run.largest <= MOST_KEPT else None
+            session = session or LiteRTSession(*self._bound)
+            session.begin(sources)
+            yield session
+            kept = session if session.largest <= MOST_KEPT else None
         finally:
             if borrowed:
                 self._idle.put(kept)
