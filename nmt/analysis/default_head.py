@@ -52,10 +52,10 @@ def _alignment(result: Result) -> Floats:
 
 
 def _far_sightedness(result: Result) -> Floats:
-    """[layer, head]: how firmly a word looks at one other, which is not beside it and is not the
+    """[layer, head]: how firmly a word looks at one other, which is not near it and is not the
     same for every word."""
     _, _, weights = _between_words(result)
     places = np.arange(weights.shape[-1])
-    far = weights * (abs(places[:, None] - places) > 1)
+    far = weights * (abs(places[:, None] - places) > 2)
     merit: Floats = np.minimum(far.max(2, initial=0).sum(-1), far.max(3, initial=0).sum(-1))
     return merit

@@ -57,7 +57,6 @@ class ModelInfo:
     weights: int
     attention_shape: tuple[int, int]
     abilities: frozenset[Ability] = frozenset()
-    runtime: Literal["LiteRT", "PyTorch"] = "LiteRT"
     default_head: Head = (0, 0)
     guided_heads: tuple[Head, ...] = ()
     languages: tuple[str, str] = ("und", "und")

@@ -1,6 +1,7 @@
 """The worker's side of the pipe: `python -m nmt.serving.serve THREADS MODELS`.
 
-It answers numbered, pickled requests from its parent, and ends when the parent does.
+Its parent first sends the function that loads a model, and then numbered requests, all pickled. It
+ends when the parent does.
 """
 
 import os
@@ -9,77 +10,84 @@ import signal
 import sys
 import threading
 import traceback
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import BinaryIO
+
+from cachetools import LRUCache
 
 from nmt.errors import NazarError
 from nmt.isolation import isolate
-from nmt.loading import load
 from nmt.model import Model
+from nmt.serving.proxy import Request
 
 
 class Models:
     """The latest version of the models used most recently. Loading one holds up no loaded one."""
 
-    def __init__(self, most: int) -> None:
-        self._most = most
-        self._kept: dict[str, tuple[int, Model]] = {}
-        self._loading, self._listing = threading.Lock(), threading.Lock()
+    def __init__(self, load: Callable[[str], Model], most: int) -> None:
+        self._load = load
+        self._kept: LRUCache[str, tuple[int, Model]] = LRUCache(most)
+        self._loading, self._keeping = threading.Lock(), threading.Lock()
 
-    def get(self, address: str, version: int) -> Model:
-        if model := self._recent(address, version):
-            return model
-        with self._loading:
-            if not (model := self._recent(address, version)):
-                model = load(address)
-                with self._listing:
-                    self._kept[address] = version, model
-                    if len(self._kept) > self._most:
-                        del self._kept[next(iter(self._kept))]
-        return model
-
-    def _recent(self, address: str, version: int) -> Model | None:
-        with self._listing:
-            kept = self._kept.pop(address, None)
-            if kept is None or kept[0] != version:
-                return None
-            self._kept[address] = kept
-            return kept[1]
-
-    def answer(self, address: str, version: int, call: str, arguments: dict[str, Any]) -> object:
+    def answer(self, request: Request) -> object:
+        """The method's result, or the error to raise in the parent."""
         try:
-            model = self.get(address, version)
-            if not hasattr(model, call):
-                raise NazarError(f"This needs one of Nazar's own networks, not {model.info.name}.")
-            return getattr(model, call)(**arguments)
+            return request.answered_by(self._get(request.address, request.version))
         except NazarError as error:
             return NazarError(str(error))
         except Exception:
             traceback.print_exc()
             return NazarError("The model failed on this text. The terminal has the details.")
 
+    def _get(self, address: str, version: int) -> Model:
+        if model := self._loaded(address, version):
+            return model
+        with self._loading:
+            if not (model := self._loaded(address, version)):
+                model = self._load(address)
+                with self._keeping:
+                    self._kept[address] = version, model
+        return model
+
+    def _loaded(self, address: str, version: int) -> Model | None:
+        with self._keeping:
+            kept = self._kept.get(address)
+        return kept[1] if kept and kept[0] == version else None
+
+
+def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """Move the two pipes off standard input and output.
+
+    Whatever a library prints must not land among the replies. And on Windows, loading a library
+    such as SciPy waits for as long as any thread is reading standard input (numpy#24290).
+    """
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return requests, replies
+
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # whatever a library prints must not land among the replies
+    requests, replies = _take_pipes()
     isolate()
-    threads, models = ThreadPoolExecutor(int(sys.argv[1])), Models(int(sys.argv[2]))
-    sending = threading.Lock()
+    threads, sending = ThreadPoolExecutor(int(sys.argv[1])), threading.Lock()
 
-    def reply(number: int, request: dict[str, Any]) -> None:
+    def reply(models: Models, number: int, request: Request) -> None:
         try:
-            data = pickle.dumps((number, models.answer(**request)))
+            data = pickle.dumps((number, models.answer(request)))
             with sending:
                 replies.write(data)
                 replies.flush()
-        except BaseException:  # the parent must not wait for ever: it starts another worker
+        except BaseException:  # the parent must not wait for ever, so it gets another worker
             traceback.print_exc()
             os._exit(1)
 
     try:
+        models = Models(pickle.load(requests), int(sys.argv[2]))
         while True:
-            threads.submit(reply, *pickle.load(sys.stdin.buffer))
+            threads.submit(reply, models, *pickle.load(requests))
     except EOFError:
         os._exit(0)
 

@@ -2,6 +2,7 @@
 
 import pickle
 import threading
+from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -13,45 +14,45 @@ from weakref import WeakValueDictionary
 
 from nmt import children
 from nmt.errors import NazarError
+from nmt.loading import load
+from nmt.model import Model
+from nmt.serving.proxy import Request
+
+# The pages are shown on a stage, so no model may write a blocked word there.
+load_for_a_stage = partial(load, block_words=True)
 
 
 class WorkerError(NazarError):
     """The worker is at fault, not the input."""
 
 
-@dataclass(frozen=True)
-class Request:
-    """A model's address and version, as in its info, and a call of one of its methods."""
-
-    address: str
-    version: int
-    call: str = "describe"
-    arguments: dict[str, Any] = field(default_factory=dict)
-
-
 class _Process:
     """One life of the worker. Replies come in any order, each under its request's number."""
 
-    def __init__(self, process: Popen[bytes]) -> None:
+    def __init__(self, process: Popen[bytes], load: Callable[[str], Model]) -> None:
         self.process = process
         self.loaded: set[str] = set()
         self.alive = True
         self._numbers, self._sending = count(), threading.Lock()
         self._open: dict[int, tuple[str, Future[Any]]] = {}
+        self._write(load)
         threading.Thread(target=self._receive, daemon=True).start()
 
     def send(self, request: Request) -> Future[Any]:
         """The future fails with EOFError if the process ends first."""
-        assert self.process.stdin
         future: Future[Any] = Future()
         with self._sending:
             if not self.alive:
                 raise EOFError
             self._open[number := next(self._numbers)] = request.address, future
-            with suppress(OSError):  # then the receiver sees the end too
-                self.process.stdin.write(pickle.dumps((number, vars(request))))
-                self.process.stdin.flush()
+            self._write((number, request))
         return future
+
+    def _write(self, message: object) -> None:
+        assert self.process.stdin
+        with suppress(OSError):  # then the receiver sees the end too
+            self.process.stdin.write(pickle.dumps(message))
+            self.process.stdin.flush()
 
     def _receive(self) -> None:
         assert self.process.stdout
@@ -83,8 +84,15 @@ class Worker:
     """Answers up to `threads` visitors at once, so that one's long job holds up no other, and
     keeps that many `models` loaded."""
 
-    def __init__(self, framework: str, threads: int, models: int, niceness: int = 0) -> None:
-        self._framework = framework
+    def __init__(
+        self,
+        framework: str,
+        threads: int,
+        models: int,
+        niceness: int = 0,
+        load: Callable[[str], Model] = load_for_a_stage,
+    ) -> None:
+        self._framework, self._load = framework, load
         command = "nmt.serving.serve", str(threads), str(models)
         self._spawn = partial(children.start, *command, niceness=niceness, stdin=PIPE, stdout=PIPE)
         self._lock = threading.Lock()
@@ -98,7 +106,7 @@ class Worker:
             if self._stopped:
                 raise NazarError("The app is shutting down.")
             if self._now is None or not self._now.alive:
-                self._now = _Process(self._spawn())
+                self._now = _Process(self._spawn(), self._load)
             return self._now
 
     def stop(self) -> None:

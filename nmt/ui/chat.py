@@ -6,20 +6,19 @@ import streamlit as st
 from msgspec.structs import replace
 
 from nmt.errors import NazarError
-from nmt.figures.slides import compose, results_of
+from nmt.figures.slides import compose
 from nmt.results.model_info import ModelInfo
 from nmt.results.result import Result
-from nmt.serving.worker import Request
+from nmt.talks.playing import results_of
 from nmt.talks.scene import Scene
 from nmt.ui import address, browser, popover_state
-from nmt.ui.asking import by_name
+from nmt.ui.asking import by_name, warm
 from nmt.ui.chrome import explain, say
 from nmt.ui.controls import choose_model, choose_view, model_card, offer_unguided
 from nmt.ui.conversation import Asking, Conversation, Turn
 from nmt.ui.explore.menu import PANELS, choose_panel, show_panel
 from nmt.ui.guard import check_messages
 from nmt.ui.language import other_language, point_elsewhere
-from nmt.ui.server import WORKER
 from nmt.ui.sharing import share
 from nmt.ui.tasks import Task
 from nmt.ui.typing_box import example_chips
@@ -35,8 +34,7 @@ def chat_page(task: Task) -> None:
     conversation: Conversation = st.session_state.setdefault(
         f"conversation {task.name}", Conversation()
     )
-    if not WORKER.has_loaded(task.first.address):  # so that the first reply need not wait
-        WORKER.warm(Request(task.first.address, task.first.version))
+    warm(task.first)
     left, right = st.columns([2, 3], gap="medium")
     with left:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):

@@ -7,9 +7,10 @@ import streamlit as st
 from msgspec.structs import replace
 
 from nmt.errors import NazarError
-from nmt.figures.slides import by_sentence, compose, results_of
+from nmt.figures.slides import by_sentence, compose
 from nmt.limits import MAX_MODELS, check_text
 from nmt.results.model_info import ModelInfo
+from nmt.talks.playing import results_of
 from nmt.talks.scene import Scene
 from nmt.text.sentences import split_sentences
 from nmt.ui import address, browser

@@ -8,10 +8,9 @@ from msgspec.structs import replace
 
 from nmt.limits import MAX_BEAM
 from nmt.results.model_info import HUB, Head, ModelInfo
-from nmt.serving.worker import Request
 from nmt.talks.scene import Scene
 from nmt.ui import address, popover_state
-from nmt.ui.asking import send
+from nmt.ui.asking import describe
 from nmt.ui.chrome import say, show_errors, unmarked
 from nmt.ui.tasks import Task, added_models
 from nmt.ui.visitor import is_local
@@ -104,7 +103,7 @@ def offer_hub_model(task: Task, select: Callable[[str], object]) -> None:
                 name, comma, codes = typed.removeprefix(HUB).partition(",")
                 if (folder := Path(name).expanduser()).is_dir():  # the worker starts elsewhere
                     name = str(folder.resolve())
-                model = send(Request(HUB + name + comma + codes, 0, "describe"))
+                model = describe(HUB + name + comma + codes)
                 added_models()[model.name] = model
                 st.session_state["just added"] = model.name
                 st.rerun()

@@ -28,11 +28,11 @@ def check_messages(*texts: str) -> None:
 
 def check_for(model: ModelInfo, *texts: str) -> None:
     """A translator may read anything."""
-    if model.task == "chat":
+    if model.writes_freely:
         check_messages(*texts)
 
 
 def check_scene(scene: Scene, models: Mapping[str, ModelInfo]) -> None:
     """All that a person wrote for a view, before any of its models reads a part."""
-    if any(models[name].task == "chat" for name in (*scene.models, scene.follow) if name in models):
-        check_messages(scene.text, scene.second, scene.forced)
+    if any(models[name].writes_freely for name in (*scene.models, scene.follow) if name in models):
+        check_messages(scene.text, scene.second, scene.forced, *scene.history[::2])

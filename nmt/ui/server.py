@@ -14,17 +14,11 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from streamlit import net_util
 
-from nmt.limits import MAX_MODELS
 from nmt.paths import app_path
-from nmt.serving.worker import Request, Worker
+from nmt.serving.pool import WORKER, WORKERS
+from nmt.serving.proxy import Request
 from nmt.ui.gate import Gate
 from nmt.ui.tasks import TASKS
-
-WORKER = Worker("LiteRT", threads=8, models=12)
-# Importing TensorFlow and tracing a gradient take seconds, for which no translation should wait.
-GRADIENT_WORKER = Worker("TensorFlow", threads=4, models=MAX_MODELS, niceness=5)
-HUB_WORKER = Worker("PyTorch", threads=1, models=12)  # its tokenizers and seed cannot be shared
-WORKERS = WORKER, GRADIENT_WORKER, HUB_WORKER
 
 
 def later(seconds: float, call: Callable[[Any], object], argument: object) -> None:

@@ -5,10 +5,11 @@ import math
 import streamlit as st
 from msgspec.structs import replace
 
-from nmt.figures.slides import compose, results_of
+from nmt.figures.slides import compose
 from nmt.limits import MAX_PICTURES
 from nmt.results.model_info import ModelInfo
-from nmt.results.result import join
+from nmt.results.paragraph import join
+from nmt.talks.playing import results_of
 from nmt.talks.scene import Scene
 from nmt.ui import address, browser
 from nmt.ui.asking import by_name, prepare_attribution

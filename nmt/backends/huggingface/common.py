@@ -48,7 +48,6 @@ class HuggingFaceBackend(Backend):
             weights=self.network.num_parameters(),
             attention_shape=(1, 1),  # until a first pass shows it
             abilities=frozenset(abilities),
-            runtime="PyTorch",
             card=f"A `{config.model_type}` model ({family}), run by transformers on the "
             f"{self.network.device.type.upper()}. See its makers' own card.",
         )
@@ -144,7 +143,8 @@ class HuggingFaceBackend(Backend):
         """[layer, head, query, key], from transformers' tuple of layers for a batch of one."""
         if not layers or len({getattr(layer, "shape", None) for layer in layers}) > 1:
             raise NazarError(f"{self.info.name} does not return the attention of all its layers.")
-        return as_array(torch.cat(list(layers)))
+        array: Floats = as_array(torch.cat(list(layers)))
+        return array
 
 
 def as_array(tensor: torch.Tensor) -> Any:

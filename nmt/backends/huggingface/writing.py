@@ -1,5 +1,6 @@
 """What the two families that write have in common: a session, a whole pass, and gradients."""
 
+import inspect
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -35,6 +36,9 @@ class Writer(HuggingFaceBackend):
         ends = self.tokenizer.eos_token_id if ends is None else ends
         self.end_ids = frozenset(ends if isinstance(ends, list) else [ends])
         self.special_ids |= self.end_ids
+        # transformers is renaming this argument, one architecture at a time.
+        takes_cache = "cache" in inspect.signature(self.network.forward).parameters
+        self.cache_argument = "cache" if takes_cache else "past_key_values"
         beam = min(self.generation.num_beams or 1, limits.MAX_BEAM)
         self.info = replace(self.info, beam=beam)
 
@@ -146,9 +150,8 @@ class _Session:
         new = writer.tensor(tokens)[:, None]
         self._read = torch.cat([self._read, new], 1)
         with writer.moved(None if override is None else override[None]):
-            output = writer.decode(
-                self._encoder_output, new, past_key_values=self._cache, use_cache=True
-            )
+            cache = {writer.cache_argument: self._cache}
+            output = writer.decode(self._encoder_output, new, use_cache=True, **cache)
         self._cache = output.past_key_values
         logits = output.logits[:, -1].float()
         self._probabilities = self._processors(self._read, logits).softmax(-1)

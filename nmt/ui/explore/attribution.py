@@ -11,10 +11,9 @@ from nmt.figures.slides import Slide, attribution_panels, compose
 from nmt.results.insights import Attribution
 from nmt.results.result import Result
 from nmt.results.view import Axis
-from nmt.serving.worker import Request
 from nmt.talks.scene import Scene
 from nmt.ui import address, browser
-from nmt.ui.asking import send
+from nmt.ui.asking import remote
 from nmt.ui.chrome import say, show_errors
 from nmt.ui.explore.picks import identity
 
@@ -62,9 +61,7 @@ def _attribute(result: Result, unit: str) -> Attribution:
     bar = st.empty()
     while (row := AT_ONCE * len(parts)) < count:
         bar.progress(row / count, f"Working out word {row + 1} of {count}.")
-        arguments = {"result": result, "rows": list(range(row, count)[:AT_ONCE]), "unit": unit}
-        parts[row // AT_ONCE :] = [
-            send(Request(model.address, model.version, "attribute", arguments))
-        ]
+        rows = list(range(row, count)[:AT_ONCE])
+        parts[row // AT_ONCE :] = [remote(model, keep=False).attribute(result, rows, unit=unit)]
     bar.empty()
     return Attribution.joined(parts)

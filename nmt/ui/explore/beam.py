@@ -6,7 +6,7 @@ from nmt.figures.tree import tree_drawing
 from nmt.results.result import Result
 from nmt.talks.scene import Scene
 from nmt.ui import address, browser
-from nmt.ui.asking import ask
+from nmt.ui.asking import remote
 from nmt.ui.chrome import say
 from nmt.ui.explore.picks import identity, remembered
 
@@ -18,7 +18,7 @@ def draw(scene: Scene, result: Result) -> None:
     if beam == 1:
         beam = SMALLEST_BEAM
         say(f"The page searches greedily, which has no branches. This is a beam of {beam}.", "note")
-    tree = ask(result.model, "beam_tree", text=result.source.text, beam=beam)
+    tree = remote(result.model).beam_tree(text=result.source.text, beam=beam)
     picked, pick = remembered(
         "hypothesis", address.number(0, len(tree.hypotheses) - 1), *identity(result), beam
     )

@@ -12,7 +12,7 @@ from nmt.results.runners_up import RunnerUp
 from nmt.results.view import Axis
 from nmt.talks.scene import Scene
 from nmt.ui import address, browser
-from nmt.ui.asking import ask
+from nmt.ui.asking import remote
 from nmt.ui.chrome import say
 from nmt.ui.explore.picks import identity, remembered
 
@@ -38,9 +38,7 @@ def draw(scene: Scene, result: Result) -> None:
         if picked is None:
             say("The new output will appear here.", "prompt")
             return
-        other = ask(
-            result.model,
-            "go_on",
+        other = remote(result.model).go_on(
             result=result,
             word=word,
             choice=choice,

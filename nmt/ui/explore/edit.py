@@ -11,7 +11,7 @@ from nmt.results.result import Result
 from nmt.results.view import WordView
 from nmt.talks.scene import Scene
 from nmt.ui import address, browser
-from nmt.ui.asking import ask
+from nmt.ui.asking import remote
 from nmt.ui.explore.picks import numbered
 
 
@@ -19,7 +19,7 @@ def draw(scene: Scene, result: Result) -> None:
     model, text, unit = result.model, result.source.text, scene.unit or result.model.unit
     if not model.attends:
         raise NazarError("This model has no attention to edit.")
-    (greedy, *_) = ask(model, "sentences", text=text, beam=1)
+    (greedy, *_) = remote(model).sentences(text=text, beam=1)
     view = greedy.words(unit=unit)
     if not view.weights.size:
         raise NazarError("The model wrote nothing, so there is nothing to edit.")
@@ -34,7 +34,7 @@ def draw(scene: Scene, result: Result) -> None:
         )
     address.keep(share=percent != 100 and percent)
     share = percent / 100
-    edit = ask(model, "edit", text=text, word=word, look_at=look_at, share=share, unit=unit)
+    edit = remote(model).edit(text=text, word=word, look_at=look_at, share=share, unit=unit)
     (slide,) = compose(scene, edit)
     titles = "Greedy search, left alone", "With the edit in every cross-attention head"
     panels = [replace(p, title=title) for p, title in zip(slide.panels, titles, strict=True)]

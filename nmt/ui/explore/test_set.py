@@ -19,12 +19,12 @@ from nmt.limits import MAX_TEST_LINES
 from nmt.results.model_info import ModelInfo
 from nmt.results.result import Result
 from nmt.results.scores import ScoredSentence
-from nmt.serving.worker import Request, WorkerError
+from nmt.serving.worker import WorkerError
 from nmt.store.runs import VALIDATION_FILE, saved_runs
 from nmt.talks.scene import Scene
 from nmt.text.scripts import check_sides
 from nmt.ui import browser, visitor
-from nmt.ui.asking import ask, send
+from nmt.ui.asking import remote
 from nmt.ui.chrome import say
 from nmt.ui.explore.picks import remembered
 from nmt.ui.guard import check_for
@@ -78,7 +78,7 @@ def draw(scene: Scene, result: Result) -> None:
     shown = ranked[(page - 1) * ROWS : page * ROWS]
     browser.drawing(test_rows(shown, model.languages, picked), "lines", pick)
     if picked is not None and int(picked) in lines:
-        sentences = ask(model, "sentences", text=lines[int(picked)].source, beam=scene.beam)
+        sentences = remote(model).sentences(text=lines[int(picked)].source, beam=scene.beam)
         for index, sentence in enumerate(sentences):
             browser.figure(compose(scene, [sentence])[0], f"line{index}", reserved=22)
         browser.mount("scroll", "scroll-line", panel=picked, to="line0", block="nearest")
@@ -115,9 +115,7 @@ def _translated(
     def tested(part: tuple[Pair, ...]) -> list[ScoredSentence | str]:
         try:
             check_for(model, *(source for source, _ in part))
-            return list(
-                send(Request(model.address, model.version, "test", {"pairs": part, "beam": beam}))
-            )
+            return list(remote(model, keep=False).test(part, beam))
         except WorkerError:
             raise
         except NazarError as error:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from nmt.figures.charts import quality_by_length
-from nmt.figures.slides import compose, results_of
+from nmt.figures.slides import compose
 from nmt.lesson import drawings as lesson
 from nmt.paths import app_path
 from nmt.results.model_info import ModelInfo
@@ -14,9 +14,10 @@ from nmt.results.view import Axis
 from nmt.store.catalogue import find
 from nmt.store.runs import Run
 from nmt.store.settings import RecurrentSettings
+from nmt.talks.playing import results_of
 from nmt.talks.scene import Scene
 from nmt.ui import address, browser
-from nmt.ui.asking import ask, by_name
+from nmt.ui.asking import by_name, remote
 from nmt.ui.chrome import say
 from nmt.ui.explore import attribution
 from nmt.ui.learn.place import Place
@@ -82,12 +83,12 @@ def steps(place: Place) -> None:
     if not model.normaliser(text):
         say(f"{task.prompt}, or pick an example.", "prompt")
         return
-    result, *more = ask(model, "sentences", text=text, beam=1)
+    result, *more = remote(model).sentences(text=text, beam=1)
     word = place.among(len(Axis.of(result.target, model.unit, end=True).spans))
     network = find(model.address).settings.network
     assert isinstance(network, RecurrentSettings)
     browser.drawing(lesson.wiring(lesson.chain(network)), "wiring")
-    browser.drawing(lesson.real_step(result, ask(model, "steps", result=result), word), "step")
+    browser.drawing(lesson.real_step(result, remote(model).steps(result=result), word), "step")
     note = (
         f"{name}, with its {network.score} score and greedy search. Next writes the next word. "
         "A word of several pieces shows their mean state and joint score. "
@@ -117,7 +118,7 @@ def training(place: Place) -> None:
     with st.container(horizontal=True, key="asking"):
         source = text_box(task, "source", MISREAD[0])
         target = text_box(task, "target", MISREAD[1], "Its right translation")
-    forced = ask(model, "score", source=source, target=target)
+    forced = remote(model).score(source=source, target=target)
     browser.drawing(lesson.forcing(forced, _first(model, source, beam=1)), "forcing")
     say(
         f"{WITH}. A marked piece is a wrong prediction, or comes after the output has gone astray.",
@@ -139,5 +140,5 @@ def limits(_: Place) -> None:
 
 
 def _first(model: ModelInfo, text: str, beam: int | None = None) -> Result:
-    result: Result = ask(model, "sentences", text=text, beam=beam)[0]
+    result: Result = remote(model).sentences(text=text, beam=beam)[0]
     return result
