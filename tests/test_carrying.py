@@ -7,8 +7,6 @@ from hypothesis import strategies as st
 from tiny import PAIRS, new_run, random_model, with_weights
 
 import nmt
-from nmt.decoding.guards import Guard
-from nmt.decoding.search import Strategy
 from nmt.results.view import Axis
 from nmt.store.presets import PRESETS
 from nmt.text.carried import KINDS, MARKS, in_source
@@ -80,7 +78,7 @@ def stubborn():
     model = random_model(CARRYING.changed({"network.readout": "linear"}))
 
     def liking(*ids):
-        bias = np.zeros(len(model.target), np.float32)
+        bias = np.zeros(len(model.backend.target), np.float32)
         bias[list(ids)] = [*(90, 80, 70)[: len(ids) - 1], 30]
         return with_weights(model, {"words.bias": bias})
 
@@ -103,7 +101,7 @@ def test_no_output_is_empty_or_loops_unless_its_source_does(stubborn):
     model = stubborn(house, END)
     once, often = model.translate(["البيت", "البيت " * 30])
     assert once.text == "x" * 14 and once.finished and len(often.text) > 14
-    forced = model._decode([model.source.encode("البيت")], Strategy(), [TARGET.encode("x" * 40)])
+    forced = model.searcher.force([model.backend.source.encode("البيت")], [TARGET.encode("x" * 40)])
     assert forced[0].text == "x" * 40 and forced[0].finished
 
 
@@ -120,22 +118,22 @@ def test_no_output_is_empty_or_loops_unless_its_source_does(stubborn):
 )
 def test_no_words_come_three_times_running(stubborn, text, barred):
     *before, last = TARGET.ids(text)[:-1]
-    assert is_barred(stubborn(END)._decode.rules, before, last) == barred
+    assert is_barred(stubborn(END).searcher.rules, before, last) == barred
 
 
 def test_only_a_source_that_stutters_lets_its_translation(stubborn):
-    rules, (*before, last) = stubborn(END)._decode.rules, TARGET.ids("x a a a")[:-1]
+    rules, (*before, last) = stubborn(END).searcher.rules, TARGET.ids("x a a a")[:-1]
     assert is_barred(rules, before, last, "الولد يحب البيت شكرا كبير الولد")
     assert not is_barred(rules, before, last, "البيت البيت البيت")
 
 
 def is_barred(rules, before, last, source="البيت"):
-    return not Guard(rules, SOURCE.ids(source)).allows(before, last)
+    return not rules.guard(SOURCE.ids(source)).allows(before, last)
 
 
 def test_a_character_model_may_begin_a_word_like_the_two_before():
     model = random_model(PRESETS["classic-char-lstm"])
-    rules, (*before, last) = model._decode.rules, model.target.ids("a to to t")[:-1]
+    rules, (*before, last) = model.searcher.rules, model.backend.target.ids("a to to t")[:-1]
     assert not is_barred(rules, before, last)
 
 

@@ -60,10 +60,12 @@ def outputs():
 @pytest.mark.parametrize("name", CASES)
 def test_contract(name, outputs, tmp_path):
     model = random_model(CASES[name])
-    network = model.network
-    has_attention = model.settings.network.attention_shape != (0, 0)
+    network = model.backend.network
+    has_attention = model.backend.settings.network.attention_shape != (0, 0)
     source, target = PAIRS[0]
-    size = size_of(model.settings.network, len(model.source), len(model.target))
+    size = size_of(
+        model.backend.settings.network, len(model.backend.source), len(model.backend.target)
+    )
     assert size.weights == sum(value.size for value in network.export_weights().values())
 
     # Stepping equals the training pass, which here runs on a padded source and target.

@@ -46,8 +46,8 @@ def test_int8_products_stay_close_to_the_float32_network(shipped, name):
     for result in model.translate(examples()["ar-en"].more[:3]):
         ids = result.target.ids
         sides = (np.array([each], "int32") for each in (result.source.ids, [START, *ids[:-1]]))
-        features, maps = model.network(*sides)
-        chances = np.array(ops.softmax(logits(features, model.network.output_layer())))[0]
+        features, maps = model.backend.network(*sides)
+        chances = np.array(ops.softmax(logits(features, model.backend.network.output_layer())))[0]
         np.testing.assert_allclose(result.probabilities, chances[range(len(ids)), ids], atol=0.05)
         np.testing.assert_allclose(result.attention, maps["cross"][0], atol=0.05)
 
@@ -89,16 +89,16 @@ def test_damaged_weights_are_named(tmp_path, name, change, cause):
 def test_a_very_large_search_is_not_kept_in_memory():
     model = nmt.load("en-hi/transformer")
     model.translate("tea")
-    assert any(model._decode.engine._idle.queue)
+    assert any(model.backend.engine._idle.queue)
     model.translate("I like tea and " * 60, beam=16)
-    assert not any(model._decode.engine._idle.queue)
+    assert not any(model.backend.engine._idle.queue)
 
 
 def test_long_searches_that_hold_every_run_keep_no_other_waiting(shipped):
     model = shipped("en-hi/transformer")
-    usual, engine = model.translate("I like tea.").text, model._decode.engine
+    usual, engine = model.translate("I like tea.").text, model.backend.engine
     with ExitStack() as held:
         for _ in range(CORES):
-            held.enter_context(engine.run())
+            held.enter_context(engine.start([[3]]))
         assert model.translate("I like tea.").text == usual
     assert engine._idle.qsize() == CORES

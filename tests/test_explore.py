@@ -95,11 +95,11 @@ def test_integrated_gradients_sum_to_the_difference_in_score(shipped, name, text
     result = model.translate(text)
     why = model.attribute(result)
     source, target = np.array([result.source.ids], "int32"), result.target.ids
-    embeddings = np.array(model.network.source(source))
+    embeddings = np.array(model.backend.network.source(source))
     embeddings[:, :-1] = 0
-    memory, _ = model.network.encode(source, embeddings)
-    features = model.network.decode(memory, np.array([[2, *target[:-1]]], "int32"))[0]
-    scores = np.array(features)[0] @ np.array(model.network.output_layer()["kernel"])
+    memory, _ = model.backend.network.encode(source, embeddings)
+    features = model.backend.network.decode(memory, np.array([[2, *target[:-1]]], "int32"))[0]
+    scores = np.array(features)[0] @ np.array(model.backend.network.output_layer()["kernel"])
     baseline = scores[range(len(target)), target] - np.logaddexp.reduce(scores, 1)
     change = np.log(result.probabilities) - baseline
     wanted = [change[tokens].sum() for tokens in Axis.of(result.target, "words").tokens]

@@ -1,7 +1,4 @@
-"""Hugging Face models, against transformers' own output and attention.
-
-Each check has a process of its own, as in the app: PyTorch and TensorFlow never share one.
-"""
+"""Hugging Face models, checked in a process of their own: PyTorch and TensorFlow never share one."""
 
 import subprocess
 import sys
@@ -9,16 +6,15 @@ from pathlib import Path
 
 import pytest
 
-CHECKS = Path(__file__).with_name("hub_checks.py")
+CHECKS = Path(__file__).with_name("hub")
 
 
-@pytest.mark.parametrize("check", ["marian", "flan_t5"])
 @pytest.mark.needs("torch", "transformers")
-def test_against_transformers(check, tmp_path):
-    done = subprocess.run([sys.executable, CHECKS, check, tmp_path], capture_output=True, text=True)
-    if done.returncode == 77:
-        pytest.skip("the model cannot be downloaded")
-    assert done.returncode == 0, done.stderr[-3000:]
+def test_against_transformers():
+    files = sorted(CHECKS.glob("check_*.py"))
+    command = [sys.executable, "-m", "pytest", "-q", "--noconftest", "--tb=short", *files]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout[-6000:]
 
 
 def test_without_the_extra_the_message_says_what_to_install():

@@ -92,7 +92,9 @@ def test_no_item_of_flores_is_lost(shipped, rows, name):
     """On a sample; `python -m recipes check` counts them all."""
     model = shipped(name)
     texts = [source for source, _ in rows(f"{name[:5]}/test-flores.tsv.xz")]
-    results = model.translate([text for text in texts if len(model.source.carried(text)) > 2][:12])
+    results = model.translate(
+        [text for text in texts if len(model.backend.source.carried(text)) > 2][:12]
+    )
     assert len(results) == 12
     assert not [warning for result in results for warning in result.warnings if "lost" in warning]
 

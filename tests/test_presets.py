@@ -20,7 +20,7 @@ def test_every_preset_memorises_a_tiny_corpus(tmp_path, name):
     assert train(run).state == "finished"
     model = nmt.load(run.path)
     sources, targets = zip(*run.pairs(TRAIN_FILE), strict=True)
-    expected = [model.target.normaliser(target) for target in targets]
+    expected = [model.backend.target.normaliser(target) for target in targets]
     assert [result.text for result in model.translate(sources)] == expected
 
 

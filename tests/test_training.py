@@ -196,10 +196,10 @@ def test_guidance_pulls_two_heads_to_the_links():
     )
     model, pair = random_model(preset), ("البيت كبير شكرا", "The house is Thanks")
     examples = EncodedCorpus(
-        encode([pair], model.source, model.target, ["2-0 0-1 1-3"]), preset.training
+        encode([pair], model.backend.source, model.backend.target, ["2-0 0-1 1-3"]), preset.training
     )
     steps = iter(range(80))
-    Learner(model.network, preset.training, 80, False).learn(
+    Learner(model.backend.network, preset.training, 80, False).learn(
         examples.stream(0), lambda: next(steps) < 79
     )
     result = with_weights(model).score(*pair)
@@ -223,7 +223,9 @@ def test_a_gpus_precision_and_xla_for_a_few_steps(name, precision):
     model = random_model(preset)
     keras.config.set_dtype_policy(precision)
     try:
-        network = build_network(model.settings.network, len(model.source), len(model.target))
+        network = build_network(
+            model.backend.settings.network, len(model.backend.source), len(model.backend.target)
+        )
     finally:
         keras.config.set_dtype_policy("float32")
     learner = Learner(network, preset.training, 100, xla=True)
@@ -232,7 +234,9 @@ def test_a_gpus_precision_and_xla_for_a_few_steps(name, precision):
     )
     assert learner.jit_compile
     examples = EncodedCorpus(
-        encode(PAIRS[2:3], model.source, model.target), preset.training, fixed_shapes=True
+        encode(PAIRS[2:3], model.backend.source, model.backend.target),
+        preset.training,
+        fixed_shapes=True,
     )
     losses = [learner.learn(examples.stream(0), lambda: False) for _ in range(12)]
     assert losses[-1] < losses[0]
@@ -245,9 +249,11 @@ def test_a_gpus_precision_and_xla_for_a_few_steps(name, precision):
 def test_consistency_costs_only_what_dropout_makes_two_passes_differ_by():
     preset = PRESETS["transformer"].changed({"network.dropout": 0.3, "training.smoothing": 0})
     model, settings = random_model(preset), preset.changed({"training.consistency": 2}).training
-    batch = next(EncodedCorpus(encode(PAIRS, model.source, model.target), settings).stream(0))
-    learner = Learner(model.network, settings, 100, False)
-    plain = Learner(model.network, preset.training, 100, False)(batch)
+    batch = next(
+        EncodedCorpus(encode(PAIRS, model.backend.source, model.backend.target), settings).stream(0)
+    )
+    learner = Learner(model.backend.network, settings, 100, False)
+    plain = Learner(model.backend.network, preset.training, 100, False)(batch)
     assert float(learner(batch)["loss"]) == pytest.approx(float(plain["loss"]), rel=1e-5)
     dropped = learner(batch, training=True)
     assert float(dropped["loss"]) > float(dropped["nll"]) + 0.1
@@ -255,10 +261,10 @@ def test_consistency_costs_only_what_dropout_makes_two_passes_differ_by():
 
 def test_padding_and_filler_rows_change_no_loss():
     model, settings = random_model(PRESETS["classic-luong"]), PRESETS["classic-luong"].training
-    learner, losses = Learner(model.network, settings, 100, False), []
+    learner, losses = Learner(model.backend.network, settings, 100, False), []
     for fixed in (False, True):
         examples = EncodedCorpus(
-            encode(PAIRS, model.source, model.target), settings, fixed_shapes=fixed
+            encode(PAIRS, model.backend.source, model.backend.target), settings, fixed_shapes=fixed
         )
         losses.append(float(learner(next(examples.stream(0)))["loss"]))
         assert sorted(np.concatenate(examples.plan(3))) == list(range(len(PAIRS)))

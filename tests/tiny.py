@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from nmt.corpora.readers import Corpus
-from nmt.model import Model
+from nmt.loading import own_model
 from nmt.store.folder import ModelFolder
 from nmt.store.presets import FINE_TUNING
 from nmt.store.settings import FORMAT, ModelSettings, TransformerSettings
@@ -42,20 +42,22 @@ def random_model(preset, pairs=PAIRS):
     )
     settings = ModelSettings(FORMAT, shrunk(preset.network), preset.source, preset.target)
     network = build_network(settings.network, len(source), len(target))
-    return Model(settings, source, target, network.export_weights())
+    return own_model(settings, source, target, network.export_weights())
 
 
 def with_weights(model, changes=()):
-    """A model with the weights that `model.network` has now, and these `changes`."""
-    weights = model.network.export_weights() | dict(changes)
-    return Model(model.settings, model.source, model.target, weights)
+    """A model with the weights that `model.backend.network` has now, and these `changes`."""
+    weights = model.backend.network.export_weights() | dict(changes)
+    return own_model(model.backend.settings, model.backend.source, model.backend.target, weights)
 
 
 def save(model, path):
     path.mkdir(exist_ok=True)
     folder = ModelFolder(path)
-    folder.write_description(model.settings, model.source, model.target, "A test model.")
-    folder.write_weights(model.network.export_weights())
+    folder.write_description(
+        model.backend.settings, model.backend.source, model.backend.target, "A test model."
+    )
+    folder.write_weights(model.backend.network.export_weights())
     return path
 
 
