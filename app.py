@@ -8,7 +8,7 @@ from nmt.ui.tasks import TASKS
 
 def main() -> None:
     chrome.draw()
-    pages = [task.page() for task in TASKS] + [
+    pages = [task.page() for task in TASKS.values()] + [
         st.Page("pages/compare.py", title="Compare"),
         st.Page("pages/learn.py", title="Learn"),
         st.Page("pages/talk.py", title="Talk"),

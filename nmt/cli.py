@@ -14,6 +14,11 @@ from nmt.commands.use import app, models, translate
 from nmt.errors import NazarError
 
 
+def head(typed: str) -> int | str:
+    """argparse names this function when it refuses a value."""
+    return typed if typed == "mean" else int(typed)
+
+
 def parser() -> argparse.ArgumentParser:
     main = argparse.ArgumentParser(prog="nmt", description="See what a translation model looks at.")
     commands = main.add_subparsers(required=True, metavar="COMMAND")
@@ -61,9 +66,9 @@ def parser() -> argparse.ArgumentParser:
     add("--unguided", action="store_true", help="move on from a guided head")
     search(add)
     add("--layer", type=int, metavar="N", help="counted from 0")
-    add("--head", type=int, metavar="N", help="counted from 0")
+    add("--head", type=head, metavar="N", help="counted from 0, or mean for the layer's mean")
     add("--unit", choices=("words", "pieces"), help="the labels")
-    add("--end", action="store_true", help="show the end marker")
+    add("--end", action="store_true", help="show the markers, a chat template and the sink")
     add("--glosses", action="store_true", help="romanise Hindi, and gloss an example")
     add("--caption", metavar="TEXT", default="", help="a line above the figure")
 

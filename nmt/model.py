@@ -192,9 +192,12 @@ class Model:
         self._require(Ability.EDIT_ATTENTION)
         return what_if.edit(self.searcher, self._source(text), word, look_at, share, unit)
 
-    def beam_tree(self, text: Prompt, beam: int | None = None) -> BeamTree:
+    def beam_tree(
+        self, text: Prompt, beam: int | None = None, *, max_new_tokens: int | None = None
+    ) -> BeamTree:
         """Everything that the search tried for one sentence."""
-        strategy = self._strategy(beam)
+        limits.check_new_tokens(max_new_tokens)
+        strategy = replace(self._strategy(beam), max_new_tokens=max_new_tokens)
         return what_if.beam_tree(self.searcher, self._source(text), strategy)
 
     def attribute(

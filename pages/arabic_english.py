@@ -1,6 +1,6 @@
 """Arabic to English."""
 
-from nmt.ui.tasks import ARABIC_ENGLISH
+from nmt.ui.tasks import TASKS
 from nmt.ui.translate import translation_page
 
-translation_page(ARABIC_ENGLISH)
+translation_page(TASKS["ar-en"])

@@ -1,6 +1,6 @@
 """A small English chatbot."""
 
 from nmt.ui.chat import chat_page
-from nmt.ui.tasks import CHAT
+from nmt.ui.tasks import TASKS
 
-chat_page(CHAT)
+chat_page(TASKS["chat"])

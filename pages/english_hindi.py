@@ -1,6 +1,6 @@
 """English to Hindi."""
 
-from nmt.ui.tasks import ENGLISH_HINDI
+from nmt.ui.tasks import TASKS
 from nmt.ui.translate import translation_page
 
-translation_page(ENGLISH_HINDI)
+translation_page(TASKS["en-hi"])

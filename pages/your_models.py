@@ -1,4 +1,4 @@
-"""The models that a person has trained."""
+"""The models that a person has trained or added."""
 
 from nmt.ui.your_models import your_models_page
 

@@ -29,6 +29,14 @@ export async function figure({ data, parentElement }) {
   figure.draw();
 }
 
+// Scrolls a tall grid of thumbnails, and not the page, if the chosen one is out of sight.
+function revealChosenHead(node) {
+  const chosen = node.querySelector('.nz-thumbnails [aria-pressed="true"]');
+  if (!chosen) return;
+  const top = chosen.offsetTop - node.scrollTop;
+  if (top + chosen.offsetHeight < 0 || top > node.clientHeight) node.scrollTop = chosen.offsetTop - node.clientHeight / 2;
+}
+
 // Shows markup that Python has escaped. A click on a [data-pick] goes back to Python.
 export async function drawing({ data, parentElement, setTriggerValue }) {
   await ready;
@@ -41,6 +49,7 @@ export async function drawing({ data, parentElement, setTriggerValue }) {
   mounted.set(node, data.markup);
   const focused = node.contains(document.activeElement) && document.activeElement.dataset.pick;
   node.innerHTML = data.markup;
+  revealChosenHead(node);
   if (focused) node.querySelector(`[data-pick="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
 }
 

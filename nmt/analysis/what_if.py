@@ -8,6 +8,7 @@ from nmt.decoding.search import Strategy
 from nmt.decoding.searcher import Searcher
 from nmt.errors import NazarError
 from nmt.results.insights import BeamTree, Branch, Edit, Steps
+from nmt.results.memory import without_self_attention
 from nmt.results.result import Result
 from nmt.results.runners_up import RunnerUp
 from nmt.results.view import Axis
@@ -53,7 +54,11 @@ def edit(
 def beam_tree(searcher: Searcher, source: Tokenized, strategy: Strategy) -> BeamTree:
     beam = searcher.searched(source, strategy)
     parents = {each.parent for each in beam.tried}
-    results = {h: searcher.result(source, beam, h) for h in beam.tried if h not in parents}
+    results = {
+        leaf: without_self_attention(searcher.result(source, beam, leaf))
+        for leaf in beam.tried
+        if leaf not in parents
+    }
     leaves = sorted(
         results,
         key=lambda h: (h is not beam.kept[0], not results[h].finished, -results[h].confidence),

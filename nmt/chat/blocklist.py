@@ -5,6 +5,7 @@ A model can spell a word from any pieces and in any case, so banning token ids i
 
 import json
 from collections.abc import Iterable, Sequence
+from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -46,6 +47,17 @@ class Blocklist:
             if said[end - 1] in self._endings
             for start in range(end)
         )
+
+
+def spells_a_blocked_word(text: str) -> bool:
+    """Whether a finished text holds a word or phrase that no search could have written."""
+    said = f" {' '.join(_plain(text).split())} "
+    return any(phrase in said for phrase in _spaced_phrases())
+
+
+@cache
+def _spaced_phrases() -> list[str]:
+    return [f" {phrase} " for phrase in blocked_words() if phrase]
 
 
 def _plain(text: str) -> str:

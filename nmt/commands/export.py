@@ -1,12 +1,21 @@
 """The command that writes a figure or its data."""
 
+from __future__ import annotations
+
 import argparse
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from nmt.commands.lines import warn
 from nmt.commands.use import load_model
 from nmt.errors import NazarError
+from nmt.isolation import isolate
+from nmt.paths import data_path
+
+if TYPE_CHECKING:
+    from nmt.model import Model
 
 
 def export(arguments: argparse.Namespace) -> None:
@@ -14,7 +23,6 @@ def export(arguments: argparse.Namespace) -> None:
     from nmt.figures.exports import format_of
     from nmt.figures.offline import offline_page
     from nmt.limits import MAX_MODELS, check_search, check_text
-    from nmt.store.catalogue import find
     from nmt.talks.playing import slides_of
     from nmt.talks.scene import MAX_BYTES, Scene, read_talk
 
@@ -29,8 +37,8 @@ def export(arguments: argparse.Namespace) -> None:
             scenes = read_talk(file.read(MAX_BYTES + 1))
         if not scenes:
             raise NazarError("This talk has no views.")
-        for name in {name for scene in scenes for name in (*scene.models, scene.follow) if name}:
-            find(name)  # someone's talk must not start a download
+        names = {name for scene in scenes for name in (*scene.models, scene.follow) if name}
+        load = _loader_for_a_talk(names)
     else:
         check_text(arguments.text)
         check_search(arguments.beam, arguments.temperature, arguments.seed)
@@ -45,10 +53,27 @@ def export(arguments: argparse.Namespace) -> None:
         }
         view["difference"] = models[:2] if arguments.difference else None
         scenes = [Scene(models, **view)]
+        load = cache(load_model)
 
-    load = cache(load_model)
     slides = [slide for scene in scenes for slide in slides_of(scene, load)]
     for warning in dict.fromkeys(w for s in slides for p in s.panels for w in p.warnings):
         warn(warning)
     deck = arguments.text is None and out.suffix.lower() == ".html"
     out.write_bytes(offline_page(slides, present=True).encode() if deck else write(slides))
+
+
+def _loader_for_a_talk(names: Iterable[str]) -> Callable[[str], Model]:
+    """A talk may be a stranger's, so it can use only the models that are here already. They are
+    loaded as the app loads them, with blocked words and without the network."""
+    from nmt.results.model_info import HUB
+    from nmt.serving.worker import load_for_a_stage
+    from nmt.store.added import added_models
+    from nmt.store.catalogue import find
+
+    addresses = {name: added.info.address for name, added in added_models(data_path()).items()}
+    for name in set(names) - addresses.keys():
+        if name.startswith(HUB):
+            raise NazarError(f"The model '{name}' is not here. Add it in the app's Your models.")
+        find(name)
+    isolate()
+    return cache(lambda name: load_for_a_stage(addresses.get(name, name)))

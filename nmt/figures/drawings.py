@@ -1,18 +1,14 @@
 """The Explore panels' small drawings, as markup. What has a `data-pick` can be clicked."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable
 
-import numpy as np
 import regex
 from markupsafe import Markup
 
-from nmt.results.model_info import Head
 from nmt.results.result import Result
 from nmt.results.scores import ScoredSentence
-from nmt.results.view import END_LABEL, Axis, WordView
-from nmt.text.scripts import direction, visual_order
-
-FAINTEST = 0.02
+from nmt.results.view import END_LABEL, Axis
+from nmt.text.scripts import direction
 
 
 def words(text: str, language: str = "und") -> Markup:
@@ -52,29 +48,6 @@ def grid(kind: str, header: Iterable[object], rows: Iterable[Iterable[object]]) 
     )
 
 
-def thumbnails(
-    views: Sequence[Sequence[WordView]], chosen: Head, guided: Collection[Head]
-) -> Markup:
-    """`views` is by layer and head. A pick is layer × heads + head."""
-    axis = views[0][0].source_axis
-    order, parts = visual_order(axis.text, axis.spans), []
-    for layer, row in enumerate(views):
-        for head, view in enumerate(row):
-            weights = view.weights[:, order]
-            cells = "".join(
-                f'<path d="M{x} {y}h1v1h-1z" opacity="{weights[y, x]:.2f}"/>'
-                for y, x in np.argwhere(weights >= FAINTEST).tolist()
-            )
-            image = (
-                '<svg viewBox="0 0 {1} {0}" preserveAspectRatio="none" aria-hidden="true">{2}</svg>'
-            )
-            label = f"Layer {layer + 1}, head {head + 1}" + ", guided" * ((layer, head) in guided)
-            content = Markup(image).format(*weights.shape, Markup(cells)) + label
-            parts.append(button(layer * len(row) + head, (layer, head) == chosen, content))
-    table = '<div class="nz-thumbnails" style="--heads: {}">{}</div>'
-    return Markup(table).format(len(views[0]), Markup().join(parts))
-
-
 def choices(result: Result, axis: Axis, picked: str | None) -> Markup:
     """A pick is WORD:RANK. The runners-up are those of a word's first token."""
     language = result.model.languages[1]
@@ -95,6 +68,25 @@ def choices(result: Result, axis: Axis, picked: str | None) -> Markup:
 
     header = "Word", "Confidence", "Runners-up for its first piece"
     return grid("choices", header, map(row, range(len(axis.spans))))
+
+
+def mask_candidates(result: Result) -> Markup:
+    """A row for each mask that an encoder filled in. Only those tokens have runners-up."""
+    candidate = Markup('<span class="nz-candidate">{} <small>{}</small></span>')
+    rows = (
+        [
+            piece(result.text[token.start : token.end]),
+            bar(float(probability)),
+            Markup(" ").join(
+                candidate.format(piece(other.text), percent(other.probability)) for other in others
+            ),
+        ]
+        for token, probability, others in zip(
+            result.target.tokens, result.probabilities, result.runners_up, strict=True
+        )
+        if others
+    )
+    return grid("choices", ("In place of the mask", "Confidence", "Runners-up"), rows)
 
 
 def test_rows(

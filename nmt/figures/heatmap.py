@@ -61,4 +61,5 @@ def _literal(label: Label) -> str:
     """A label, isolated in its own direction. In a hover's template % has a meaning too."""
     text = _escaped(label["text"]).replace("%", "&#37;")
     isolate = "\u2067" if label["dir"] == "rtl" else "\u2066"
-    return f"{isolate}{text}\u2069" + " (unknown)" * label["unknown"]
+    isolated = f"{isolate}{text}\u2069"
+    return f"{isolated} (unknown)" if label["unknown"] else isolated

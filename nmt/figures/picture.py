@@ -63,7 +63,7 @@ def _slide(slide: Slide) -> Markup:
         height = count * size * 1.45
         for text, left in zip(texts, places, strict=True):
             for index, line in enumerate(wrapped(text, room / size)):
-                baseline = y - height * upwards + (index * 1.45 + 1.05) * size
+                baseline = (y - height if upwards else y) + (index * 1.45 + 1.05) * size
                 fitted = min(size, room / max(line.width, 1))
                 drawn.append(line.at(left + room / 2, baseline, fitted, 0.5, ink))
         return y - height if upwards else y + height
@@ -154,7 +154,9 @@ def _heatmap(panel: Panel, source: Side, target: Side, grid: Grid) -> Markup:
         for line, size in _lines(label, stacked):
             down += 1.35 * size * font
             lines.append(
-                line.at(0, down - 0.38 * size * font, size * font, anchor, MUTED * (size < 1))
+                line.at(
+                    0, down - 0.38 * size * font, size * font, anchor, MUTED if size < 1 else ""
+                )
             )
             if size == 1 and (label["differs"] or label["unknown"]):
                 stroke = (INK, "2 5") if label["unknown"] else (ACCENT, "none")

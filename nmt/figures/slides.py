@@ -12,7 +12,7 @@ from nmt.results.doubt import doubtful_words
 from nmt.results.insights import Attribution, rank_agreement
 from nmt.results.model_info import MEAN, Head, ShownHead
 from nmt.results.paragraph import join
-from nmt.results.result import Result
+from nmt.results.result import Continuation, Reading, Result
 from nmt.results.scores import chrf
 from nmt.results.view import Axis, Floats, WordView, shared_axes
 from nmt.results.warnings import CUT_OFF, named
@@ -44,6 +44,24 @@ class Panel:
     @property
     def warnings(self) -> list[str]:
         return self.result.warnings if self.result else []
+
+    def only_row(self, row: int) -> "Panel":
+        """The same panel for one target label."""
+        part, axis = slice(row, row + 1), self.target
+        return replace(
+            self,
+            target=Axis(
+                axis.text,
+                axis.labels[part],
+                axis.spans[part],
+                axis.tokens[part],
+                axis.unknown[part],
+            ),
+            weights=None if self.weights is None else self.weights[part],
+            left_out=None if self.left_out is None else self.left_out[part],
+            differing=set(),
+            doubtful=set(),
+        )
 
     @classmethod
     def of_view(cls, view: WordView, languages: tuple[str, str], note: str = "") -> "Panel":
@@ -78,7 +96,8 @@ def compose(scene: Scene, results: Sequence[Result]) -> list[Slide]:
     panels = [_panel(scene, r, axis, unit) for r, axis in zip(results, sources, strict=True)]
     if len(panels) > 1:
         marks = differing_words([panel.target.labels for panel in panels])
-        if not one_source or len({result.text for result in results}) == 1:
+        one_input = len({result.source.text for result in results}) == 1
+        if not one_input or len({result.text for result in results}) == 1:
             marks = [set() for _ in marks]
         panels = [
             replace(panel, title=_title(scene, result), differing=marked)
@@ -154,6 +173,13 @@ def head_name(head: ShownHead) -> str:
     return f"layer {layer + 1}, " + ("mean over heads" if number == MEAN else f"head {number + 1}")
 
 
+def self_attention_name(result: Result) -> str | None:
+    """The name of a result's only kind of attention, if its network has a single stack."""
+    if isinstance(result, Continuation):
+        return "causal self-attention"
+    return "self-attention" if isinstance(result, Reading) else None
+
+
 def guidance_note(guided: Sequence[Head], head: ShownHead) -> str:
     """Ends a sentence that names `head`."""
     aims = ("word alignments", "the alignment of the word before")
@@ -168,7 +194,7 @@ def _head(scene: Scene, result: Result) -> ShownHead:
 
 def _title(scene: Scene, result: Result) -> str:
     parts = [result.model.name]
-    if scene.forced or scene.follow:
+    if result.forced and (scene.forced or scene.follow):
         parts.append(f"probability {np.exp(result.log_probability):.2g}")
     elif scene.reference:
         parts.append(f"chrF {chrf(result.text, scene.reference):.0f}")
@@ -185,6 +211,8 @@ def _panel(scene: Scene, result: Result, source: Axis, unit: str) -> Panel:
         return Panel(source, target, model.languages, None, note=note, vector=vector, result=result)
     head = _head(scene, result)
     note = model.name
+    if kind := self_attention_name(result):
+        note += f", {kind}"
     if model.attention_shape != (1, 1):
         note += f", {head_name(head)}"
     note += guidance_note(model.guided_heads, head)

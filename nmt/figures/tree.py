@@ -22,7 +22,7 @@ def tree_drawing(tree: BeamTree, chosen: int) -> Markup:
         row, taken = rows[branch.hypothesis], index in path
         before = 0 if branch.parent is None else rows[branches[branch.parent].hypothesis]
         line = Markup('<path d="M0 {}H0.5V{}H1" class="{}"/>').format(
-            (before + 0.5) * TALL, (row + 0.5) * TALL, "nz-taken" * taken
+            (before + 0.5) * TALL, (row + 0.5) * TALL, "nz-taken" if taken else ""
         )
         lines.setdefault(branch.step, []).append((taken, line))
         content = piece(branch.text, language) + Markup("<small>{}</small>").format(

@@ -26,7 +26,9 @@ def numbers(values: Numbers, largest: float) -> Markup:
     """A vector as a row of cells, each as dark as its number is large."""
     cell = '<span class="{}" style="--size: {:.2f}">{}</span>'
     cells = (
-        Markup(cell).format("nz-negative" * (v < 0), min(abs(v) / (largest or 1), 1), figure_of(v))
+        Markup(cell).format(
+            "nz-negative" if v < 0 else "", min(abs(v) / (largest or 1), 1), figure_of(v)
+        )
         for v in values.tolist()
     )
     return Markup('<span class="nz-numbers">{}</span>').format(Markup().join(cells))
@@ -37,7 +39,9 @@ def worked(example: Worked, step: int) -> Markup:
     largest = float(np.abs([*example.state, *example.states.flat]).max())
 
     def part(index: int, content: object) -> Markup:
-        return Markup('<span class="{}">{}</span>').format("nz-new" * (0 < index == step), content)
+        return Markup('<span class="{}">{}</span>').format(
+            "nz-new" if 0 < index == step else "", content
+        )
 
     header = ["", "Encoder state", "Score", "Weight", "Weighted state"][: step + 2]
     rows: list[list[object]] = []
@@ -71,7 +75,7 @@ def worked(example: Worked, step: int) -> Markup:
 
 def scored(example: Worked) -> Markup:
     """The toy vectors' scores and weights, for each head."""
-    heads = [f" {n + 1}" * (len(example.scores) > 1) for n in range(len(example.scores))]
+    heads = [f" {n + 1}" if len(example.scores) > 1 else "" for n in range(len(example.scores))]
     header = ["Encoder state", *(f"{name}{n}" for n in heads for name in ("Score", "Weight"))]
     largest = float(np.abs(example.states).max())
     rows = (

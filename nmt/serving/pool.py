@@ -9,7 +9,7 @@ from nmt.serving.worker import Worker
 WORKER = Worker("LiteRT", threads=8, models=12)
 # Importing TensorFlow and tracing a gradient take seconds, for which no translation should wait.
 GRADIENT_WORKER = Worker("TensorFlow", threads=4, models=MAX_MODELS, niceness=5)
-# PyTorch and TensorFlow never share a process. A second thread answers while a model downloads.
+# PyTorch and TensorFlow never share a process. A second thread answers while a model loads.
 HUB_WORKER = Worker("PyTorch", threads=2, models=MAX_MODELS)
 WORKERS = WORKER, GRADIENT_WORKER, HUB_WORKER
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from nmt.chat.history import fitting_history
 from nmt.model import Model
 
 P = ParamSpec("P")
@@ -55,3 +56,4 @@ class ModelProxy:
     beam_tree = _remote(Model.beam_tree)
     attribute = _remote(Model.attribute)
     steps = _remote(Model.steps)
+    fitting_history = _remote(fitting_history)

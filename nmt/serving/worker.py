@@ -1,5 +1,6 @@
 """The app's side of a model worker: starting it, asking it, and starting it again."""
 
+import os
 import pickle
 import threading
 from collections.abc import Callable
@@ -18,8 +19,14 @@ from nmt.loading import load
 from nmt.model import Model
 from nmt.serving.proxy import Request
 
-# The pages are shown on a stage, so no model may write a blocked word there.
-load_for_a_stage = partial(load, block_words=True)
+
+def load_for_a_stage(address: str) -> Model:
+    """On a stage no model may write a blocked word, and none may wait for the network.
+
+    A Hugging Face model must be on the disk already. `nmt.serving.download` puts it there.
+    """
+    os.environ["HF_HUB_OFFLINE"] = "1"
+    return load(address, block_words=True)
 
 
 class WorkerError(NazarError):

@@ -1,32 +1,13 @@
-"""The examples that teach, their glosses, and further sentences to draw from."""
+"""The shipped tasks' examples, and their glosses."""
 
-from functools import cache
-
-import msgspec
-
-from nmt.paths import app_path
+from nmt.store.tasks import Examples, task_files
 
 
-class Examples(msgspec.Struct, frozen=True):
-    """`look` says what to look for in each example, and is true of `model` as it ships.
-
-    `glossary` gives the examples' Arabic words a romanisation and a gloss, and the Hindi words of
-    their translations a gloss. Both are model-labelled.
-    """
-
-    model: str
-    look: dict[str, str]
-    glossary: dict[str, list[str]] = {}
-    more: list[str] = []
-
-
-@cache
 def examples() -> dict[str, Examples]:
     """By task."""
-    data = app_path("assets", "examples.json").read_bytes()
-    return msgspec.json.decode(data, type=dict[str, Examples])
+    return {name: task.examples for name, task in task_files().items()}
 
 
 def glossary(sentence: str) -> dict[str, list[str]]:
-    """Empty unless `sentence` is an example: a gloss depends on its sentence."""
+    """Empty unless `sentence` is an example, because a gloss depends on its sentence."""
     return next((each.glossary for each in examples().values() if sentence in each.look), {})

@@ -25,7 +25,7 @@ class _View:
     typed: dict[str, str] = field(default_factory=dict)
 
     def is_choice_after(self, before: "_View") -> bool:
-        """Typing is no choice, and neither is the loss of what was picked in the old text."""
+        """Typing does not count as a choice, even if it clears what was picked in the old text."""
         if all(before.typed.get(name, text) == text for name, text in self.typed.items()):
             return self.kept != before.kept
         others = self.kept.keys() - self.typed.keys()
@@ -124,11 +124,11 @@ def finish() -> Written:
         count_choice()
     now.unread, now.returning, now.before = {}, False, now.view
     kept, note = now.view.kept, ""
-    query = "?" * bool(kept) + urlencode(kept, doseq=True, safe="/", errors="replace")
+    query = "?" + urlencode(kept, doseq=True, safe="/", errors="replace") if kept else ""
     if now.first is None:
         now.first = query
     if now.refused and query == now.first:
-        shortened = ", ".join(each[:40] + "…" * (len(each) > 40) for each in now.refused[:8])
+        shortened = ", ".join(f"{each[:40]}…" if each[40:] else each for each in now.refused[:8])
         note = f"The link asked for something that is not here, so a default is shown: {shortened}"
     return Written(query, st.session_state.get("choices made", 0), note)
 
@@ -165,6 +165,15 @@ def text(values: list[str]) -> str:
     if len(values[-1]) > MAX_CHARACTERS:
         raise ValueError
     return values[-1].replace("\r\n", "\n").replace("\r", "\n")  # as a browser's box holds them
+
+
+def texts(most: int) -> Parse:
+    def parse(values: list[str]) -> tuple[str, ...]:
+        if len(values) > most or any(len(value) > MAX_CHARACTERS for value in values):
+            raise ValueError
+        return tuple(values)
+
+    return parse
 
 
 def line(values: list[str]) -> str:

@@ -1,7 +1,6 @@
 """Calling a model from a page."""
 
 import uuid
-from collections import deque
 from collections.abc import Callable, Mapping
 from concurrent.futures import CancelledError
 from functools import partial
@@ -17,10 +16,10 @@ from nmt.results.model_info import ModelInfo
 from nmt.results.result import Result
 from nmt.serving.pool import GRADIENT_WORKER, worker_for
 from nmt.serving.proxy import ModelProxy, Request
+from nmt.ui.answers import answers
 from nmt.ui.guard import check_for
 from nmt.ui.server import later
 
-KEPT_ANSWERS = 16
 HEAD_START_SECONDS = 2.0  # for drawing the page, before TensorFlow loads beside it
 _prepared: set[object] = set()
 
@@ -28,20 +27,17 @@ _prepared: set[object] = set()
 def remote(model: ModelInfo, keep: bool = True) -> ModelProxy:
     """The model, in its worker. With `keep`, the latest answers serve again when only the view
     changes. No text that has a fixed reply reaches a model that writes freely."""
-    send = partial(_guarded, model)
-    return ModelProxy(model.address, model.version, partial(_kept, send) if keep else send)
+    send: Callable[[Request], Any] = partial(_guarded, model)
+    if keep:
+        send = partial(answers().get, send)
+    return ModelProxy(model.address, model.version, send)
 
 
-def describe(address: str) -> ModelInfo:
-    """Load a model that the app does not know yet."""
-    return ModelProxy(address, 0, _send).describe()
-
-
-def by_name(models: Mapping[str, ModelInfo]) -> Callable[[str], ModelProxy]:
+def by_name(models: Mapping[str, ModelInfo], keep: bool = True) -> Callable[[str], ModelProxy]:
     def find(name: str) -> ModelProxy:
         if name not in models:
             raise NazarError(f"The model '{name}' is not here. Add it under Your models.")
-        return remote(models[name])
+        return remote(models[name], keep)
 
     return find
 
@@ -54,22 +50,14 @@ def warm(model: ModelInfo) -> None:
 
 
 def prepare_attribution(result: Result) -> None:
-    """For the first model seen of each pair of languages, so that the panel need not wait."""
+    """Load TensorFlow for the first model seen of each pair of languages, so that the attribution
+    panel need not wait for it."""
     model = result.model
     request = Request(model.address, model.version, Model.attribute, (result, [0]))
     fits = result.text and attributed_tokens(result) <= limits.MAX_ATTRIBUTED_TOKENS
     if fits and worker_for(request) is GRADIENT_WORKER and model.languages not in _prepared:
         _prepared.add(model.languages)
         later(HEAD_START_SECONDS, GRADIENT_WORKER.warm, request)
-
-
-def _kept(send: Callable[[Request], Any], request: Request) -> Any:
-    answers = st.session_state.setdefault("answers", deque(maxlen=KEPT_ANSWERS))
-    kept = next((each for each in answers if each[0] == request), None)
-    if kept:
-        answers.remove(kept)
-    answers.append(kept or (request, send(request)))
-    return answers[-1][1]
 
 
 def _guarded(model: ModelInfo, request: Request) -> Any:

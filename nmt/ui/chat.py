@@ -1,31 +1,25 @@
 """The chatbot page: a conversation, and the attention behind any of its replies."""
 
-import secrets
-
 import streamlit as st
 from msgspec.structs import replace
 
-from nmt.errors import NazarError
 from nmt.figures.slides import compose
-from nmt.results.model_info import ModelInfo
-from nmt.results.result import Result
-from nmt.talks.playing import results_of
-from nmt.talks.scene import Scene
+from nmt.results.model_info import Ability, ModelInfo
+from nmt.talks.scene import MAX_TURNS
 from nmt.ui import address, browser, popover_state
-from nmt.ui.asking import by_name, warm
-from nmt.ui.chrome import explain, say
-from nmt.ui.controls import choose_model, choose_view, model_card, offer_unguided
+from nmt.ui.adding import offer_suggested, show_additions
+from nmt.ui.asking import warm
+from nmt.ui.chrome import explain, say, show_errors
+from nmt.ui.controls import choose_model, choose_view, model_card, offer_unguided, select_model
 from nmt.ui.conversation import Asking, Conversation, Turn
-from nmt.ui.explore.menu import PANELS, choose_panel, show_panel
-from nmt.ui.guard import check_messages
+from nmt.ui.explore.menu import choose_panel, show_panel
 from nmt.ui.language import other_language, point_elsewhere
+from nmt.ui.replying import SEEDS, answer, result_of
 from nmt.ui.sharing import share
-from nmt.ui.tasks import Task
+from nmt.ui.tasks import LANGUAGES, Task
 from nmt.ui.typing_box import example_chips
 
 LOWEST_TEMPERATURE, TEMPERATURE, HIGHEST_TEMPERATURE = 0.1, 0.6, 1.2
-TRIES_FOR_ANOTHER = 5
-SEEDS = 1 << 20
 
 _parse_temperature = address.number(LOWEST_TEMPERATURE, HIGHEST_TEMPERATURE, float)
 
@@ -34,52 +28,57 @@ def chat_page(task: Task) -> None:
     conversation: Conversation = st.session_state.setdefault(
         f"conversation {task.name}", Conversation()
     )
-    warm(task.first)
+    if task.suggested:
+        show_additions(task.script, lambda name: select_model(task, name))
+    task = task.with_added()
     left, right = st.columns([2, 3], gap="medium")
     with left:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-            say(
-                "This is a small model. It sees only your last message, remembers nothing and "
-                "makes things up.",
-                "note",
-            )
+            about = st.container(gap=None, key="about")
             with st.popover("Settings"):
                 temperature, correct = _choose_temperature(), _choose_spelling()
                 model = choose_model(task)
                 view_settings = st.container()
+        with about:
+            _describe(conversation, task, model)
+        warm(model)
         _restore(conversation)
         _follow_address(conversation, task, model, temperature)
         history = st.container(key="history", height=500, autoscroll=True)
-        typed = st.chat_input("Say something in English")
+        language = LANGUAGES.get(model.languages[0])
+        typed = st.chat_input(f"Say something in {language}" if language else "Say something")
         example_chips(list(task.examples.look), lambda text: conversation.add(Turn.of(text, False)))
     if typed and model.normaliser(typed):
         conversation.add(Turn.of(typed, correct))
+    reply = None
     with history:
         if not conversation.turns:
             say("Say hello, or pick an example below.", "prompt")
         for index, turn in enumerate(conversation.turns):
             _draw_message(turn)
-            _answer(turn, task, model, temperature)
-            _draw_answer(conversation, task, turn, index)
+            answer(conversation, turn, task.models, model, temperature)
+            if turn is conversation.shown and turn.asking and turn.reply is not None:
+                with show_errors():
+                    reply = result_of(turn.read, turn.asking, task.models)
+                    turn.reply = reply.text
+            _draw_answer(conversation, task, model, turn, index)
 
     shown, panel = conversation.shown, None
-    reply = shown.reply if shown else None
+    asking = shown.asking if shown and reply else None
     with view_settings:
-        writer = task.models[shown.asking.model] if shown and shown.asking and reply else model
+        writer = task.models[asking.model] if asking else model
         if writer is not model:
             say(f"These are for the reply shown, which {writer.name} wrote.", "note")
         scene = choose_view(task, writer)
     with right:
-        if shown and shown.asking and reply:
-            asking = shown.asking
+        if shown and asking and reply:
             _keep_in_address(shown.read, asking, model, temperature)
-            scene = replace(
-                scene, text=shown.read, temperature=asking.temperature, seed=asking.seed
-            )
+            view = {name: getattr(scene, name) for name in ("layer", "head", "unit", "end")}
+            scene = replace(asking.scene(shown.read), **view)
             slides = compose(scene, [reply])
             browser.figure(slides[0], "reply", reserved=12.5)
             with st.container(horizontal=True, vertical_alignment="center", key="actions"):
-                panel = choose_panel(list(PANELS)[:2])
+                panel = choose_panel(writer)
                 offer_unguided(writer, scene)
                 share(scene, slides)
         else:
@@ -88,6 +87,19 @@ def chat_page(task: Task) -> None:
         _save(conversation, task)
     if reply:
         show_panel(panel, scene, [reply])
+
+
+def _describe(conversation: Conversation, task: Task, model: ModelInfo) -> None:
+    if model.can(Ability.CONVERSE):
+        say("This model sees the earlier turns too, as many as fit. It makes things up.", "note")
+        st.button("Start a new conversation", type="tertiary", on_click=conversation.clear)
+    else:
+        say(
+            "This is a small model. It sees only your last message, remembers nothing and makes "
+            "things up.",
+            "note",
+        )
+    offer_suggested(task, model.name)
 
 
 def _choose_temperature() -> float:
@@ -113,9 +125,11 @@ def _choose_spelling() -> bool:
 
 
 def _keep_in_address(text: str, asking: Asking, model: ModelInfo, temperature: float) -> None:
-    """The shown turn, and no other. Its model and temperature are named if the settings differ."""
+    """The shown turn, with the earlier ones that its model saw. Its model and temperature are
+    named only if they differ from the settings."""
     address.keep(
         text=text,
+        earlier=list(asking.history) or None,
         seed=asking.seed,
         reply_model=asking.model != model.name and asking.model,
         reply_temperature=asking.temperature not in (0, temperature) and asking.temperature,
@@ -133,7 +147,10 @@ def _follow_address(
     name = address.take("reply_model", address.one_of(task.models)) or model.name
     temperature = address.take("reply_temperature", _parse_temperature) or temperature
     seed = address.take("seed", address.number(0, SEEDS))
-    conversation.open(text, Asking(name) if seed is None else Asking(name, temperature, seed))
+    history = address.take("earlier", address.texts(MAX_TURNS)) or ()
+    if len(history) % 2 or not task.models[name].can(Ability.CONVERSE):
+        history = ()
+    conversation.open(text, Asking(name, 0.0 if seed is None else temperature, seed, history))
 
 
 def _save(conversation: Conversation, task: Task) -> None:
@@ -154,33 +171,6 @@ def _restore(conversation: Conversation) -> None:
             conversation.restore(saved)
 
 
-def _answer(turn: Turn, task: Task, model: ModelInfo, temperature: float) -> None:
-    """The first reply is the model's best. Another is sampled, and tries to differ from it."""
-    try:
-        if turn.reply is None and turn.refusal is None:
-            turn.asking = turn.asking or Asking(model.name)
-            check_messages(turn.typed, turn.read)
-            if not other_language(task, turn.typed):
-                turn.reply = _reply(task, turn.read, turn.asking)
-        if turn.reply and turn.wants_another:
-            for _ in range(TRIES_FOR_ANOTHER):
-                asking = Asking(model.name, temperature, secrets.randbelow(SEEDS))
-                reply = _reply(task, turn.read, asking)
-                turn.repeated = reply.text == turn.reply.text
-                if not turn.repeated:
-                    break
-            turn.asking, turn.reply, turn.refusal = asking, reply, None
-    except NazarError as error:
-        turn.refusal = error.with_traceback(None)
-    turn.wants_another = False
-
-
-def _reply(task: Task, text: str, asking: Asking) -> Result:
-    scene = Scene((asking.model,), text, temperature=asking.temperature, seed=asking.seed)
-    ((reply,),) = results_of(scene, by_name(task.models))
-    return reply
-
-
 def _draw_message(turn: Turn) -> None:
     with st.chat_message("user"):
         say(turn.typed, "message")
@@ -189,15 +179,29 @@ def _draw_message(turn: Turn) -> None:
             say(f"Spelling corrected: {changes}", "note")
 
 
-def _draw_answer(conversation: Conversation, task: Task, turn: Turn, index: int) -> None:
+def _note_what_it_saw(conversation: Conversation, turn: Turn) -> None:
+    if turn.dropped:
+        oldest = f"{turn.dropped} oldest turns" if turn.dropped > 1 else "oldest turn"
+        say(f"The conversation is past the limit, so this reply did not see the {oldest}.", "note")
+    seen = turn.asking.history if turn.asking else ()
+    if seen and conversation.history_before(turn)[-len(seen) :] != seen:
+        say("An earlier reply has changed since this one was written.", "note")
+
+
+def _draw_answer(
+    conversation: Conversation, task: Task, model: ModelInfo, turn: Turn, index: int
+) -> None:
     if turn.refusal:
         explain(turn.refusal)
-    elif turn.reply is None and (language := other_language(task, turn.typed)):
-        point_elsewhere(task, turn.typed, language)
+    elif turn.reply is None and turn.asking:
+        asked = task.models.get(turn.asking.model, model)
+        if language := other_language(asked, turn.typed):
+            point_elsewhere(task, turn.typed, language)
     if turn.reply is None:
         return
     with st.chat_message("assistant"):
-        say(turn.reply.text, "message")
+        say(turn.reply, "message")
+        _note_what_it_saw(conversation, turn)
         if turn.repeated:
             say("It keeps giving this reply. Try a higher temperature, under Settings.", "note")
         with st.container(horizontal=True):

@@ -59,7 +59,7 @@ def unmarked(text: str) -> str:
     Streamlit finds links, icons and emoji codes after unescaping, so a word joiner breaks those.
     """
     broken = regex.sub(r"(?<=[:@]|www)(?=\S)|(?<=[<>-])(?=[>=-])", "\u2060", text)
-    return regex.sub(r"[[:punct:]]", lambda m: "\\" * m[0].isascii() + m[0], broken)
+    return regex.sub(r"[[:punct:]]", lambda m: "\\" + m[0] if m[0].isascii() else m[0], broken)
 
 
 def chart(figure: go.Figure, key: str) -> None:

@@ -9,19 +9,20 @@ from msgspec.structs import replace
 from nmt.errors import NazarError
 from nmt.figures.slides import by_sentence, compose
 from nmt.limits import MAX_MODELS, check_text
-from nmt.results.model_info import ModelInfo
+from nmt.results.model_info import Ability, ModelInfo
+from nmt.results.result import Result
 from nmt.talks.playing import results_of
 from nmt.talks.scene import Scene
 from nmt.text.sentences import split_sentences
 from nmt.ui import address, browser
 from nmt.ui.asking import by_name
 from nmt.ui.chrome import say
-from nmt.ui.controls import choose_labels, offer_hub_model
+from nmt.ui.controls import choose_labels
 from nmt.ui.explore.attribution import compare_attributions
 from nmt.ui.guard import check_scene
 from nmt.ui.measures import length_curve, measures
 from nmt.ui.sharing import share
-from nmt.ui.tasks import TASKS, Task, trained_tasks
+from nmt.ui.tasks import FIRST_TASK, TASKS, Task, added_tasks, job, own_tasks
 from nmt.ui.typing_box import fill_from_chips, gloss_toggle, surprise_button, text_box
 
 MOST_SENTENCES = 5
@@ -32,9 +33,9 @@ def compare_page() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         task, models, scene = _choose_models()
     with st.container(horizontal=True, key="asking"):
-        scene = replace(scene, text=text_box(task))
-        if len(scene.models) == 1:
-            other = [*task.examples.look, ""][1]
+        scene = replace(scene, text=task.fixed_text or text_box(task))
+        if len(scene.models) == 1 and not task.fixed_text:
+            other = [*task.examples.look, "", ""][1]
             scene = replace(scene, second=text_box(task, "second", other, "A second sentence"))
         surprise_button(task)
         scene = replace(scene, glosses=gloss_toggle(task))
@@ -42,7 +43,7 @@ def compare_page() -> None:
 
     results = st.container(key="results")
     actions = st.container(horizontal=True, vertical_alignment="center", key="actions")
-    if len(scene.models) > 1:
+    if len(scene.models) > 1 and all(models[name].can(Ability.WRITE) for name in scene.models):
         with actions:
             scene = _choose_output(task, scene, models)
     with results:
@@ -51,11 +52,11 @@ def compare_page() -> None:
             return
         check_scene(scene, models)
         check_text(scene.reference)
-        for text in (scene.text, scene.second) * (task.first.task == "translation"):
-            check_text(text)
-            if (count := len(split_sentences(text))) > MOST_SENTENCES:
-                raise NazarError(f"Compare takes up to {MOST_SENTENCES} sentences, not {count}.")
+        if any(models[name].translates for name in scene.models):
+            _check_sentences(scene.text)
+            _check_sentences(scene.second)
         groups = by_sentence(results_of(scene, by_name(models)))
+        scene = _checked_difference(scene, groups)
         # A reference is for the whole text, so it cannot score one sentence of several.
         each = replace(scene, reference="") if groups[1:] else scene
         slides = [slide for group in groups for slide in compose(each, group)]
@@ -68,49 +69,72 @@ def compare_page() -> None:
     compare_attributions(scene, groups)
 
 
+def _check_sentences(text: str) -> None:
+    check_text(text)
+    if (count := len(split_sentences(text))) > MOST_SENTENCES:
+        raise NazarError(f"Compare takes up to {MOST_SENTENCES} sentences, not {count}.")
+
+
 def _choose_models() -> tuple[Task, dict[str, ModelInfo], Scene]:
-    tasks = {task.name: task for task in TASKS} | trained_tasks()
+    tasks = TASKS | own_tasks()
+    if st.session_state.get("task") not in tasks:
+        st.session_state.pop("task", None)
     name = st.selectbox(
         "Task",
         tasks,
         format_func=lambda n: tasks[n].title,
         label_visibility="collapsed",
         width=210,
-        **address.seed("task", "task", address.one_of(tasks), TASKS[0].name),
+        **address.seed("task", "task", address.one_of(tasks), FIRST_TASK.name),
     )
     task, key = tasks[name], f"models {name}"
     models = dict(task.models)
     for other in tasks.values():
-        models |= other.models if _kind(other) == _kind(task) else {}
-    kinds: dict[object, str] = {}  # it opens on the best model of each kind
-    for model in task.models.values():
-        kinds.setdefault((model.family, model.attends), model.name)
-    first = list(kinds.values()) if task in TASKS else list(models)[:2]
-    models |= task.with_added().models
+        if _is_alike(other, task):
+            models |= other.models
+    opening = list(models)[:2]
+    if name in TASKS:  # It opens on the best model of each kind, and the best come first.
+        best_of_kind: dict[frozenset[Ability], str] = {}
+        for model in task.models.values():
+            best_of_kind.setdefault(model.abilities, model.name)
+        opening = list(best_of_kind.values())
+    elif name in added_tasks():
+        opening = [name]
+    models |= {added: other.first for added, other in added_tasks().items()}
+    if any(chosen not in models for chosen in st.session_state.get(key, ())):
+        del st.session_state[key]
 
-    def select(added: str) -> None:
-        st.session_state[key] = [*st.session_state.get(key, first)[: MAX_MODELS - 1], added]
-
-    picker, settings = st.container(key="picker"), st.popover("Settings")
-    with settings:
-        options = st.container()
-        offer_hub_model(task, select)
-    names = picker.multiselect(
+    names = st.container(key="picker").multiselect(
         "Models",
         models,
         max_selections=MAX_MODELS,
         placeholder="Two to four models, or one for two sentences",
         label_visibility="collapsed",
-        **address.seed("model", key, address.some_of(models, MAX_MODELS), first),
+        **address.seed("model", key, address.some_of(models, MAX_MODELS), opening),
     )
     address.keep(task=name, model=names)
-    with options:
+    with st.popover("Settings"):
         return task, models, choose_labels(task, tuple(names))
 
 
-def _kind(task: Task) -> list[str]:
-    """The kind of task and its scripts. A run in Latin letters may be English."""
-    return [task.first.task, *("und" if code == "en" else code for code in task.first.languages)]
+def _is_alike(first: Task, second: Task) -> bool:
+    """Whether two tasks do the same job in the same scripts. A run in Latin letters does not know
+    its language, and may be English."""
+
+    def scripts(task: Task) -> list[str]:
+        return ["und" if code == "en" else code for code in (task.reads, task.writes)]
+
+    return job(first.first) == job(second.first) and scripts(first) == scripts(second)
+
+
+def _checked_difference(scene: Scene, groups: list[list[Result]]) -> Scene:
+    """Two heatmaps can be subtracted only if they have the same rows and columns."""
+    if scene.difference:
+        first, second = (groups[0][scene.models.index(name)] for name in scene.difference)
+        if (first.context.text, first.text) != (second.context.text, second.text):
+            say("These two models look at different texts, so there is no difference.", "note")
+            return replace(scene, difference=None)
+    return scene
 
 
 def _choose_output(task: Task, scene: Scene, models: Mapping[str, ModelInfo]) -> Scene:

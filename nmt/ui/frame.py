@@ -10,6 +10,7 @@ from nmt.figures.slides import Slide
 from nmt.paths import app_path
 from nmt.talks.scene import Scene
 from nmt.ui import address, browser, prepared
+from nmt.ui.answers import answers
 from nmt.ui.chrome import say, show_errors
 from nmt.ui.typing_box import PAUSE_MILLISECONDS
 
@@ -43,6 +44,7 @@ def turns() -> int:
 @contextmanager
 def around(page: str) -> Iterator[None]:
     address.begin(page)
+    answers().begin_run()
     if address.decides("present"):
         present(bool(address.take("present", address.flag)))
     st.session_state.update(offered=None, paged=False)

@@ -1,12 +1,17 @@
-"""Keeping a message from a chat model, when it has a fixed reply."""
+"""Keeping a text from a model that could answer it with anything, when it has a fixed reply."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from nmt.chat.guard import HELP, fixed_reply
+import regex
+
+from nmt.chat.blocklist import spells_a_blocked_word
+from nmt.chat.guard import DECLINED, HELP, fixed_reply
 from nmt.errors import NazarError
 from nmt.limits import check_text
-from nmt.results.model_info import ModelInfo
+from nmt.results.model_info import Ability, ModelInfo
 from nmt.talks.scene import Scene
+
+_MASK = regex.compile(r"[\[<]mask[\]>]", regex.IGNORECASE)
 
 
 class FixedReply(NazarError):
@@ -26,13 +31,21 @@ def check_messages(*texts: str) -> None:
         raise FixedReply(HELP if HELP in replies else replies[0])
 
 
+def check_replies(replies: Sequence[str]) -> None:
+    """Replies that come from a link or a file are held to the rule for those a model writes."""
+    if any(map(spells_a_blocked_word, replies)):
+        raise FixedReply(DECLINED)
+
+
 def check_for(model: ModelInfo, *texts: str) -> None:
-    """A translator may read anything."""
-    if model.writes_freely:
+    """A translator may read anything, and so may an encoder that has no mask to fill in."""
+    fills_a_mask = model.can(Ability.READ) and any(map(_MASK.search, texts))
+    if model.writes_freely or fills_a_mask:
         check_messages(*texts)
 
 
 def check_scene(scene: Scene, models: Mapping[str, ModelInfo]) -> None:
-    """All that a person wrote for a view, before any of its models reads a part."""
+    """Checks every text of a view, before any of its models reads a part."""
     if any(models[name].writes_freely for name in (*scene.models, scene.follow) if name in models):
         check_messages(scene.text, scene.second, scene.forced, *scene.history[::2])
+        check_replies(scene.history[1::2])

@@ -32,7 +32,7 @@ def measures(scene: Scene, groups: list[list[Result]], slides: list[Slide]) -> N
         return f"{np.mean(found):.2f} bits" if found else NONE
 
     rows = {
-        "Weights": [f"{model.weights / 1e6:.1f} million" for model in models],
+        "Weights": [f"{m.weights / 1e6:.1f} million" if m.weights else NONE for m in models],
         "Time": [f"{1000 * sum(r.seconds for r in results):.0f} ms" for results in columns],
         "Confidence": [percent(fmean(r.confidence for r in results)) for results in columns],
         "Attention entropy": list(map(spread, columns)),
@@ -69,9 +69,9 @@ def length_curve(models: Sequence[ModelInfo]) -> None:
                     _curve(models, test, repr([(m.name, m.lengths) for m in models])),
                     f"lengths {test}",
                 )
-    if missing := [model.name for model in models if not model.lengths]:
+    if missing := [model.name for model in models if model.translates and not model.lengths]:
         say(
-            f"There are no scores by sentence length for {', '.join(missing)}. For a model of your "
-            "own, run: nmt evaluate MODEL FILE --save NAME",
+            f"There are no scores by sentence length for {', '.join(missing)}. For a model that you "
+            "trained, run: nmt evaluate MODEL FILE --save NAME",
             "note",
         )

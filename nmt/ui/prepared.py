@@ -1,5 +1,6 @@
 """A visitor's prepared views. Those of a visitor with a home outlive a reload."""
 
+import dataclasses
 import threading
 from collections.abc import Callable
 from functools import lru_cache
@@ -8,7 +9,8 @@ import streamlit as st
 from msgspec.structs import replace
 
 from nmt.errors import NazarError
-from nmt.figures.slides import Slide
+from nmt.figures.slides import Panel, Slide
+from nmt.results.memory import without_self_attention
 from nmt.store.atomic import replacing
 from nmt.talks.playing import slides_of
 from nmt.talks.scene import Scene, read_talk, write_talk
@@ -81,13 +83,24 @@ def with_slides() -> list[tuple[Scene, list[Slide] | NazarError]]:
     made: dict[object, list[Slide]] = {}
     found: list[tuple[Scene, list[Slide] | NazarError]] = []
     for scene in views():
-        key = scene, *(models[name].version for name in scene.models if name in models)
+        key = scene, *(models[name].version if name in models else None for name in scene.models)
         try:
             if key not in before:
                 check_scene(scene, models)
-            made[key] = before.get(key) or slides_of(scene, by_name(models))
+            made[key] = before.get(key) or _light(slides_of(scene, by_name(models, keep=False)))
             found.append((scene, made[key]))
         except NazarError as error:
             found.append((scene, error))
     st.session_state["slides"] = made
     return found
+
+
+def _light(slides: list[Slide]) -> list[Slide]:
+    """A talk keeps all its slides, so they drop the large arrays that no slide shows."""
+
+    def light(panel: Panel) -> Panel:
+        if panel.result is None:
+            return panel
+        return dataclasses.replace(panel, result=without_self_attention(panel.result))
+
+    return [dataclasses.replace(slide, panels=list(map(light, slide.panels))) for slide in slides]

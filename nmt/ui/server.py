@@ -18,7 +18,7 @@ from nmt.paths import app_path
 from nmt.serving.pool import WORKER, WORKERS
 from nmt.serving.proxy import Request
 from nmt.ui.gate import Gate
-from nmt.ui.tasks import TASKS
+from nmt.ui.tasks import FIRST_TASK
 
 
 def later(seconds: float, call: Callable[[Any], object], argument: object) -> None:
@@ -49,7 +49,7 @@ def routes() -> list[BaseRoute]:
 
     # Streamlit serves the first page at the root only, and calls its own name unknown.
     return [
-        Route(f"{base}/{TASKS[0].script}", home),
+        Route(f"{base}/{FIRST_TASK.script}", home),
         Mount(f"{base}/nazar/fonts", StaticFiles(directory=app_path("assets", "fonts"))),
         Mount(f"{base}/nazar/web", _Current(directory=app_path("assets", "web"))),
     ]
@@ -60,7 +60,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     # When a page from another origin connects, Streamlit asks a public service for this machine's
     # address. It has no setting to turn that off.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
-    WORKER.warm(Request(TASKS[0].first.address, TASKS[0].first.version))
+    WORKER.warm(Request(FIRST_TASK.first.address, FIRST_TASK.first.version))
     # Streamlit's widgets import this when first drawn. By then, the browser is busy loading anyway.
     later(0.2, import_module, "streamlit.emojis")
     try:

@@ -31,6 +31,11 @@ def share(scene: Scene, slides: list[Slide]) -> None:
 def _downloads(slides: list[Slide]) -> None:
     mapped = any(panel.weights is not None for slide in slides for panel in slide.panels)
     many = len(slides) > MAX_PICTURES
+    unavailable: set[str] = set()
+    if not mapped:
+        unavailable |= {".csv", ".txt"}
+    if many:
+        unavailable |= {".png", ".svg"}
     for suffix, kind in FORMATS.items():
         st.download_button(
             kind.label,
@@ -39,7 +44,7 @@ def _downloads(slides: list[Slide]) -> None:
             kind.mime,
             on_click="ignore",
             type="tertiary",
-            disabled=suffix in (() if mapped else (".csv", ".txt")) + (".png", ".svg") * many,
+            disabled=suffix in unavailable,
         )
     if many:
         say(f"A picture holds up to {MAX_PICTURES} sentences.", "note")

@@ -11,12 +11,14 @@ from nmt.ui.chrome import unmarked
 from nmt.ui.tasks import Task
 
 PAUSE_MILLISECONDS = 100  # in typing, after which assets/web/typing.js has the page run
+ROMANISED = "hi"  # the language whose script nmt.text.romanise can spell in Latin letters
 
 
 def text_box(task: Task, name: str = "text", default: str | None = None, prompt: str = "") -> str:
     """`name` is the box's name in the address. By default it opens on the task's first example."""
     key = task.text_key if name == "text" else f"text_{name}_{task.text_key}"
-    default = next(iter(task.examples.look)) if default is None else default
+    if default is None:
+        default = next(iter(task.examples.look), "")
     text: str = st.text_area(
         prompt or task.prompt,
         height="content",
@@ -46,7 +48,7 @@ def example_chips(examples: list[str], take: Callable[[str], object]) -> None:
         st.pills(
             "Examples",
             examples,
-            format_func=unmarked,
+            format_func=lambda example: unmarked(example.replace("\n", " ⏎ ")),
             key="example",
             on_change=clicked,
             label_visibility="collapsed",
@@ -74,7 +76,7 @@ def surprise_button(task: Task) -> None:
 
 
 def gloss_toggle(task: Task) -> bool:
-    if not task.examples.glossary and "hi" not in task.first.languages:
+    if not (task.examples.glossary or ROMANISED in (task.reads, task.writes)):
         return False
     glosses = st.toggle(
         "Romanise and gloss",

@@ -19,7 +19,7 @@ from nmt.ui.explore.picks import identity, remembered
 
 def draw(scene: Scene, result: Result) -> None:
     unit = scene.unit or result.model.unit
-    axis = Axis.of(result.target, unit, end=True)
+    axis = Axis.to_choose_from(result.target, unit)
 
     def checked(values: list[str]) -> str:
         try:

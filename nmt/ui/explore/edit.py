@@ -6,9 +6,9 @@ from dataclasses import replace
 import streamlit as st
 
 from nmt.errors import NazarError
-from nmt.figures.slides import compose
+from nmt.figures.slides import compose, self_attention_name
 from nmt.results.result import Result
-from nmt.results.view import WordView
+from nmt.results.view import Axis, WordView
 from nmt.talks.scene import Scene
 from nmt.ui import address, browser
 from nmt.ui.asking import remote
@@ -16,11 +16,10 @@ from nmt.ui.explore.picks import numbered
 
 
 def draw(scene: Scene, result: Result) -> None:
-    model, text, unit = result.model, result.source.text, scene.unit or result.model.unit
-    if not model.attends:
-        raise NazarError("This model has no attention to edit.")
-    (greedy, *_) = remote(model).sentences(text=text, beam=1)
-    view = greedy.words(unit=unit)
+    model, unit = result.model, scene.unit or result.model.unit
+    greedy = remote(model).generate(result.source, beam=1)
+    # The attention can be moved to the source only, even where a model also sees its own output.
+    view = greedy.between(Axis.of(greedy.source, unit), Axis.of(greedy.target, unit))
     if not view.weights.size:
         raise NazarError("The model wrote nothing, so there is nothing to edit.")
 
@@ -34,15 +33,16 @@ def draw(scene: Scene, result: Result) -> None:
         )
     address.keep(share=percent != 100 and percent)
     share = percent / 100
-    edit = remote(model).edit(text=text, word=word, look_at=look_at, share=share, unit=unit)
+    edit = remote(model).edit(result.source, word, look_at, share, unit=unit)
     (slide,) = compose(scene, edit)
-    titles = "Greedy search, left alone", "With the edit in every cross-attention head"
+    kind = self_attention_name(result) or "cross-attention"
+    titles = "Greedy search, left alone", f"With the edit in every {kind} head"
     panels = [replace(p, title=title) for p, title in zip(slide.panels, titles, strict=True)]
     browser.figure(replace(slide, panels=panels), "edited", reserved=16)
 
 
 def opening(view: WordView) -> tuple[int, int]:
-    """The word that is surest where it looks, and the source word that it looks at least.
+    """The output word with the sharpest attention, and the source word that it looks at least.
 
     Punctuation is chosen only where there is nothing else.
     """

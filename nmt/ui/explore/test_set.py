@@ -26,13 +26,14 @@ from nmt.text.scripts import check_sides
 from nmt.ui import browser, visitor
 from nmt.ui.asking import remote
 from nmt.ui.chrome import say
+from nmt.ui.explore.cost import is_large
 from nmt.ui.explore.picks import remembered
 from nmt.ui.guard import check_for
 from nmt.ui.reading import read_as
 from nmt.ui.uploads import uploaded
 
 UPLOAD = "An uploaded file"
-SLICE, ROWS = 24, 10
+SLICE, LARGE_MODEL_SLICE, ROWS = 24, 2, 10
 
 
 def draw(scene: Scene, result: Result) -> None:
@@ -128,6 +129,7 @@ def _translated(
     bar = st.empty()
     while (done := len(lines)) < len(pairs):
         bar.progress(done / len(pairs), f"Translated {done:,} of {len(pairs):,}.")
-        lines[done : done + SLICE] = tested(pairs[done : done + SLICE])
+        end = done + (LARGE_MODEL_SLICE if is_large(model) else SLICE)
+        lines[done:end] = tested(pairs[done:end])
     bar.empty()
     return lines

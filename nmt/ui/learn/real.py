@@ -8,7 +8,7 @@ from nmt.figures.charts import quality_by_length
 from nmt.figures.slides import compose
 from nmt.lesson import drawings as lesson
 from nmt.paths import app_path
-from nmt.results.model_info import ModelInfo
+from nmt.results.model_info import Ability, ModelInfo
 from nmt.results.result import Result
 from nmt.results.view import Axis
 from nmt.store.catalogue import find
@@ -22,10 +22,11 @@ from nmt.ui.chrome import say
 from nmt.ui.explore import attribution
 from nmt.ui.learn.place import Place
 from nmt.ui.replay import snapshot
-from nmt.ui.tasks import ARABIC_ENGLISH, TASKS, trained_tasks
+from nmt.ui.tasks import TASKS, trained_tasks
 from nmt.ui.typing_box import fill_from_chips, surprise_button, text_box
 
-MODELS = ARABIC_ENGLISH.models
+TASK = TASKS["ar-en"]
+MODELS = TASK.models
 WITH, WITHOUT = "ar-en/bahdanau", "ar-en/no-attention"
 LONG = (
     "لدي كلب أسود كبير وأختي لديها قطة بيضاء صغيرة.",
@@ -63,12 +64,9 @@ def bottleneck(place: Place) -> None:
 def steps(place: Place) -> None:
     tasks = {
         name: task
-        for task in (*TASKS, *trained_tasks().values())
+        for task in (*TASKS.values(), *trained_tasks().values())
         for name, model in task.models.items()
-        if model.family == "recurrent"
-        and model.attends
-        and not model.guided_heads
-        and model.task != "chat"
+        if model.can(Ability.RECURRENT_STEPS) and not (model.guided_heads or model.chats)
     }
     with st.container(horizontal=True, key="asking"):
         name = next(iter(tasks))
@@ -94,7 +92,9 @@ def steps(place: Place) -> None:
         "A word of several pieces shows their mean state and joint score. "
         "Glosses are model-labelled."
     )
-    say(note + " Only the first sentence is shown." * bool(more), "note")
+    if more:
+        note += " Only the first sentence is shown."
+    say(note, "note")
 
 
 def training(place: Place) -> None:
@@ -114,7 +114,7 @@ def training(place: Place) -> None:
         "forcing. In use it reads its own, so one mistake changes all that follows.",
         "lesson",
     )
-    model, task = MODELS[WITH], replace(ARABIC_ENGLISH, text_key="text_forcing")
+    model, task = MODELS[WITH], replace(TASK, text_key="text_forcing")
     with st.container(horizontal=True, key="asking"):
         source = text_box(task, "source", MISREAD[0])
         target = text_box(task, "target", MISREAD[1], "Its right translation")
@@ -134,9 +134,7 @@ def limits(_: Place) -> None:
     )
     attribution.draw(Scene((WITH,), EXPLAINED), _first(MODELS[WITH], EXPLAINED), reserved=14)
     query = {"model": WITH, "text": EXPLAINED, "explore": "attribution"}
-    st.page_link(
-        ARABIC_ENGLISH.page(), label="Try it on a sentence of your own", query_params=query
-    )
+    st.page_link(TASK.page(), label="Try it on a sentence of your own", query_params=query)
 
 
 def _first(model: ModelInfo, text: str, beam: int | None = None) -> Result:

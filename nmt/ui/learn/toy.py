@@ -102,7 +102,9 @@ def scores(place: Place) -> None:
     browser.drawing(lesson.wiring(parts), "wiring")
     browser.drawing(lesson.scored(attend(score=name)), "scored")
     note = "The toy vectors again. Where a model would learn a matrix, this one is random."
-    say(note + " The three middle boxes are one layer." * (preset == "transformer"), "note")
+    if preset == "transformer":
+        note += " The three middle boxes are one layer."
+    say(note, "note")
 
 
 def _vector(name: str, usual: Sequence[int]) -> str:
