@@ -16,19 +16,25 @@ if TYPE_CHECKING:
     from nmt.figures.heatmap import heatmap
     from nmt.lesson.by_hand import attend
     from nmt.loading import load
+    from nmt.results.arrays import from_arrays
     from nmt.results.comparison import difference
     from nmt.results.insights import rank_agreement
     from nmt.results.result import Translation
+    from nmt.results.saving import open as open
+    from nmt.results.toolkits import read_alignments
 
+# `open` is left out, so that `from nmt import *` does not hide Python's own.
 __all__ = [
     "NazarError",
     "Translation",
     "attend",
     "difference",
     "export",
+    "from_arrays",
     "heatmap",
     "load",
     "rank_agreement",
+    "read_alignments",
 ]
 
 _HOMES = {
@@ -36,9 +42,12 @@ _HOMES = {
     "attend": "nmt.lesson.by_hand",
     "difference": "nmt.results.comparison",
     "export": "nmt.figures.exports",
+    "from_arrays": "nmt.results.arrays",
     "heatmap": "nmt.figures.heatmap",
     "load": "nmt.loading",
+    "open": "nmt.results.saving",
     "rank_agreement": "nmt.results.insights",
+    "read_alignments": "nmt.results.toolkits",
 }
 
 

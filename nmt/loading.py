@@ -3,6 +3,7 @@
 import os
 from importlib.util import find_spec
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from nmt.chat.anti_lm import anti_language_model
@@ -29,6 +30,7 @@ def load(
 
     Nazar's own chatbots never write a blocked word. With `block_words`, nor does a Hugging Face
     model that writes freely; without it, that model's output is just what transformers gives.
+    An .npz file gives a model that answers any text with the result in that file.
 
     >>> nmt.load("ar-en/transformer")
     >>> nmt.load("hf:openai-community/gpt2")
@@ -36,6 +38,10 @@ def load(
     """
     if isinstance(name, str) and name.startswith(HUB):
         return _from_hugging_face(name, None, block_words)
+    if isinstance(name, str | PathLike) and Path(name).suffix.lower() == ".npz":
+        from nmt.backends.saved import SavedBackend
+
+        return Model(SavedBackend(Path(name).expanduser()))
     if isinstance(name, str | PathLike):
         folder = find(name)
         weights = folder.stored_weights()

@@ -108,7 +108,10 @@ class Model:
         limits.check_text(text)
         limits.check_text(second)
         began = time.perf_counter()
-        return replace(self.backend.read(text, second), seconds=time.perf_counter() - began)
+        result = self.backend.read(text, second)
+        if result.seconds or result.sentences[1:]:  # a saved result keeps its own time
+            return result
+        return replace(result, seconds=time.perf_counter() - began)
 
     def sentences(
         self,
@@ -126,7 +129,7 @@ class Model:
         limits.check_text(text)
         if self.info.can(Ability.READ):
             first, _, second = text.strip().partition("\n")
-            return [self.read(first, second.strip())]
+            return list(self.read(first, second.strip()).sentences)
         strategy = self._strategy(beam, temperature, seed)
         return self._write([self._sentence_sources(text, history)], strategy)[0]
 

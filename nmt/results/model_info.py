@@ -47,7 +47,8 @@ class ModelInfo:
     - "sequence": a string of symbols, such as a date, taken whole;
     - "text": any text taken whole, such as an instruction, and any output;
     - "continuation": the beginning of a text, and how it goes on;
-    - "reading": a text, and no output.
+    - "reading": a text, and no output;
+    - "arrays": unknown, because only its attention and tokens were given.
     """
 
     name: str

@@ -55,6 +55,10 @@ class Paragraph(Translation):
         return self._parts
 
     @property
+    def finished(self) -> bool:
+        return all(part.finished for part in self._parts)
+
+    @property
     def warnings(self) -> list[str]:
         """Each says which sentence it is about."""
         return [

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Integral
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -68,7 +69,12 @@ class Result:
     @property
     def finished(self) -> bool:
         """False if the model was stopped at the length limit before it ended a sentence."""
-        return all(part.forced or Role.END in part.target.roles[-1:] for part in self.sentences)
+        return self.forced or Role.END in self.target.roles[-1:]
+
+    @property
+    def has_probabilities(self) -> bool:
+        """False for attention that came without them. They and `confidence` are then NaN."""
+        return not np.isnan(self.probabilities).any()
 
     @property
     def log_probability(self) -> float:
@@ -163,6 +169,15 @@ class Result:
             "warnings": self.warnings,
         }
 
+    def save(self, path: str | PathLike[str]) -> None:
+        """Keep the whole result in an .npz file, which `nmt.open` reads without the model.
+
+        >>> result.save("result.npz")
+        """
+        from nmt.results.saving import save  # here, because that module builds results
+
+        save(self, path)
+
 
 class Translation(Result):
     """The result of an encoder-decoder model. `attention` is its cross-attention."""
@@ -193,6 +208,28 @@ class Reading(Result):
     @property
     def finished(self) -> bool:
         return True
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Imported(Result):
+    """Attention that was computed elsewhere, as `nmt.from_arrays` returns it.
+
+    Nothing is known of how its output was chosen. Its only warnings are `notes` on the arrays.
+    """
+
+    notes: tuple[str, ...] = ()
+
+    @property
+    def finished(self) -> bool:
+        return True
+
+    @property
+    def warnings(self) -> list[str]:
+        return list(self.notes)
+
+    def self_attention_axes(self, side: str, unit: str) -> tuple[Axis, Axis]:
+        axis = Axis.of(self.source, unit, end=True)
+        return axis, axis
 
 
 def _checked(
