@@ -47,6 +47,8 @@ class Contract:
             Ability.GRADIENTS: lambda: model.attribute(result),
             Ability.RECURRENT_STEPS: lambda: model.steps(result),
         }
+        if not model.info.can(Ability.WRITE):
+            del calls[Ability.CONVERSE]
         for ability in calls.keys() - model.info.abilities:
             with pytest.raises(nmt.NazarError, match=f"cannot {ability}"):
                 calls[ability]()

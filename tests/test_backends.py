@@ -20,7 +20,7 @@ from nmt.text.tokens import Role
 )
 def case(request, shipped):
     if request.param == "fake":
-        return load("fake"), "c b a", "b c a"
+        return load("fake"), "a b c", "b c a"
     return shipped(request.param), "I know you", "मैं जानता हूँ"
 
 

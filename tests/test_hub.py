@@ -1,4 +1,4 @@
-"""Hugging Face models, checked in a process of their own: PyTorch and TensorFlow never share one."""
+"""Hugging Face models, in a process of their own: PyTorch and TensorFlow never share one."""
 
 import subprocess
 import sys

@@ -29,7 +29,8 @@ def writer_agrees(model, name, prompt, tokenizer=None, new_tokens=NEW_TOKENS, **
 
     result = model.generate(prompt, beam=1, max_new_tokens=new_tokens)
     assert (result.source.ids, result.target.ids) == (ids[0].tolist(), written)
-    assert result.text == tokenizer.decode(written, skip_special_tokens=True)
+    words = written[1:] if "forced_bos_token_id" in options else written
+    assert result.text == tokenizer.decode(words, skip_special_tokens=True)
     if has_encoder:
         theirs = network(ids, decoder_input_ids=sequence[:, :-1], output_attentions=True)
         close(result.attention, torch.cat(theirs.cross_attentions))

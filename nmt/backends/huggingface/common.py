@@ -101,8 +101,9 @@ class HuggingFaceBackend(Backend):
         return self.tokenized(text, encoded.input_ids, encoded.special_tokens_mask, spellings)
 
     def detokenize(self, ids: Sequence[int], source: Tokenized) -> Tokenized:
+        words = [id_ for id_ in ids if id_ not in self.special_ids]
         with self._tokenizing:
-            text = self.tokenizer.decode(list(ids), skip_special_tokens=True)
+            text = self.tokenizer.decode(words, skip_special_tokens=True)
         return self.tokenized(text, ids, self.markers_among(ids), self.spellings)
 
     def markers_among(self, ids: Sequence[int]) -> list[bool]:

@@ -1,6 +1,7 @@
 """Which back end suits a transformers model, given by name, by folder or in memory."""
 
 import copy
+import warnings
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -44,6 +45,7 @@ def _by_address(address: str) -> Loaded:
     where = str(Path(name).expanduser()) if name.startswith("~") else name
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    warnings.filterwarnings("ignore", "Recommended: pip install sacremoses")  # Marian never uses it
     try:
         config = transformers.AutoConfig.from_pretrained(where, trust_remote_code=False)
         tokenizer = transformers.AutoTokenizer.from_pretrained(where, trust_remote_code=False)
