@@ -120,7 +120,7 @@ def _typing(setting: Setting, browser: Browser) -> None:
         _report(MODEL, _type(page, texts[:SENTENCES]))  # while TensorFlow loads beside it
         show("Hover, 12 words", f"{page.locator('.nz-cells').evaluate(_HOVER):.1f} ms")
         for name, panel in PANELS.items():
-            if name != "test":
+            if name in ("heads", "choices", "edit", "beam", "attribution"):
                 page.wait_for_timeout(1000)
                 page.get_by_role("combobox", name="Explore").click()
                 began = time.perf_counter()

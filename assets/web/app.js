@@ -29,12 +29,16 @@ export async function figure({ data, parentElement }) {
   figure.draw();
 }
 
+const PRESSED = /(<button data-pick="[^"]*") aria-pressed="(true|false)"/g;
+
 // Scrolls a tall grid of thumbnails, and not the page, if the chosen one is out of sight.
 function revealChosenHead(node) {
   const chosen = node.querySelector('.nz-thumbnails [aria-pressed="true"]');
   if (!chosen) return;
   const top = chosen.offsetTop - node.scrollTop;
-  if (top + chosen.offsetHeight < 0 || top > node.clientHeight) node.scrollTop = chosen.offsetTop - node.clientHeight / 2;
+  const isNew = node.dataset.chosen !== chosen.dataset.pick;
+  node.dataset.chosen = chosen.dataset.pick;
+  if (isNew && (top + chosen.offsetHeight < 0 || top > node.clientHeight)) node.scrollTop = chosen.offsetTop - node.clientHeight / 2;
 }
 
 // Shows markup that Python has escaped. A click on a [data-pick] goes back to Python.
@@ -45,12 +49,18 @@ export async function drawing({ data, parentElement, setTriggerValue }) {
     const picked = target.closest("[data-pick]");
     if (picked) setTriggerValue("pick", picked.dataset.pick);
   };
-  if (mounted.get(node) === data.markup) return;
-  mounted.set(node, data.markup);
-  const focused = node.contains(document.activeElement) && document.activeElement.dataset.pick;
-  node.innerHTML = data.markup;
+  // If only the pick has changed, the nodes stay. Decoding hundreds of thumbnails again is slow.
+  const unpicked = data.markup.replaceAll(PRESSED, "$1");
+  if (mounted.get(node) === unpicked) {
+    const states = [...data.markup.matchAll(PRESSED)];
+    node.querySelectorAll("[aria-pressed]").forEach((button, index) => (button.ariaPressed = states[index][2]));
+  } else {
+    mounted.set(node, unpicked);
+    const focused = node.contains(document.activeElement) && document.activeElement.dataset.pick;
+    node.innerHTML = data.markup;
+    if (focused) node.querySelector(`[data-pick="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+  }
   revealChosenHead(node);
-  if (focused) node.querySelector(`[data-pick="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
 }
 
 let presenting, setPresenting, turnPage, stage;
@@ -88,8 +98,10 @@ function onKey(event) {
 }
 addEventListener("keydown", onKey, { capture: true });
 
-// An example is one of Streamlit's pills, so the second half of a double click would take it back.
-addEventListener("click", (event) => event.detail > 1 && event.target.closest(".st-key-example") && event.stopPropagation(), { capture: true });
+// The second half of a double click would take an example back, because it is one of Streamlit's
+// pills. On a suggested model it could start another download, because the progress bar moves the list.
+const CLICKED_ONCE = '.st-key-example, [class*="st-key-suggested"], .st-key-about';
+addEventListener("click", (event) => event.detail > 1 && event.target.closest(CLICKED_ONCE) && event.stopPropagation(), { capture: true });
 
 // Keeps `value` in this tab, which no other visitor and no link can read. What an earlier session
 // left there goes back to Python first, and is not written over until Python has restored it.

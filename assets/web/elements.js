@@ -34,6 +34,8 @@ export function labels(side, kind, under = () => []) {
   });
 }
 
+export const textOf = (side) => side.runs.map(([text]) => text).join("");
+
 // Plain spans, so that the browser shapes and orders the sentence as one text.
 export function sentence(side, kind, className) {
   const runs = side.runs.map(([text, index]) =>

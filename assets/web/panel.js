@@ -1,19 +1,27 @@
 // One sentence pair: its heatmap or its vector, and if it stands alone the lines beside that.
-import { clamp, element, sentence } from "./elements.js";
+import { clamp, element, sentence, textOf } from "./elements.js";
 import { describe, strengths } from "./focus.js";
 import { Heatmap } from "./heatmap.js";
 import { Lines } from "./lines.js";
 import { Vector } from "./vector.js";
 
 const SIDE_BY_SIDE = 640;
+const LONG_CONVERSATION = 30; // labels
 
 export class Panel {
   constructor(data, alone) {
     this.data = data;
     this.map = data.weights ? new Heatmap(data) : new Vector(data);
-    this.lines = alone && data.weights && data.measure === "attention" ? new Lines(data) : null;
+    // A source of several lines is a conversation or a sentence pair. A long one gets smaller type,
+    // and does without the view of lines, which would be several screens tall.
+    const hasTurns = textOf(data.source).trim().includes("\n");
+    const isLong = hasTurns && data.source.labels.length > LONG_CONVERSATION;
+    this.lines = alone && !isLong && data.weights && data.measure === "attention" ? new Lines(data) : null;
     this.source = sentence(data.source, "column", "nz-source");
-    const sentences = element("div", "nz-sentences", this.source, sentence(data.target, "row", "nz-target"));
+    const target = sentence(data.target, "row", "nz-target");
+    this.source.classList.toggle("nz-turns", hasTurns);
+    for (const node of [this.source, target]) node.classList.toggle("nz-long", isLong);
+    const sentences = element("div", "nz-sentences", this.source, target);
     const title = data.title ? element("div", "nz-title", data.title) : "";
     this.views = element("div", "nz-views", this.map.node, this.lines?.node ?? "");
     this.views.ariaHidden = "true";

@@ -76,4 +76,4 @@ def _loader_for_a_talk(names: Iterable[str]) -> Callable[[str], Model]:
             raise NazarError(f"The model '{name}' is not here. Add it in the app's Your models.")
         find(name)
     isolate()
-    return cache(lambda name: load_for_a_stage(addresses.get(name, name)))
+    return cache(lambda name: load_for_a_stage(addresses.get(name) or name))

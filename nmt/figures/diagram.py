@@ -52,7 +52,7 @@ def lay_out(
     doubtful: Collection[int] = (),
 ) -> Side:
     """Labels stay in logical order; `order` lists them from left to right."""
-    base, words = direction(axis.text), set(axis.text.split())
+    base, words = _base_direction(axis.text), set(axis.text.split())
     labels: list[Label] = []
     shaped = joined_labels(axis.text, axis.spans)
     for index, (plain, text) in enumerate(zip(axis.labels, shaped, strict=True)):
@@ -82,8 +82,32 @@ def lay_out(
         "dir": base,
         "runs": [run for run in runs if run[0]],
         "labels": labels,
-        "order": visual_order(axis.text, axis.spans),
+        "order": column_order(axis),
     }
+
+
+def _base_direction(text: str) -> str:
+    """Lines that run in different directions, as a conversation's may, follow left to right."""
+    directions = {direction(line) for line in text.split("\n") if any(map(str.isalpha, line))}
+    return "ltr" if len(directions) > 1 else direction(text)
+
+
+def column_order(axis: Axis) -> list[int]:
+    """The labels from left to right. Each line of the text is laid out in its own direction."""
+    if "\n" not in axis.text:
+        return visual_order(axis.text, axis.spans)
+    lines, first = [], 0
+    for line in axis.text.split("\n"):
+        last = first + len(line)
+        inside = [index for index, (start, _) in enumerate(axis.spans) if first <= start <= last]
+        spans = [(axis.spans[i][0] - first, axis.spans[i][1] - first) for i in inside]
+        # A space stands for the line break, which can be a label of its own.
+        padded = line if last == len(axis.text) else f"{line} "
+        lines.append([inside[place] for place in visual_order(padded, spans)])
+        first = last + 1
+    if _base_direction(axis.text) == "rtl":
+        lines.reverse()
+    return [index for line in lines for index in line]
 
 
 def sides(panel: Panel, slide: Slide) -> tuple[Side, Side]:

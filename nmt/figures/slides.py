@@ -12,7 +12,7 @@ from nmt.results.doubt import doubtful_words
 from nmt.results.insights import Attribution, rank_agreement
 from nmt.results.model_info import MEAN, Head, ShownHead
 from nmt.results.paragraph import join
-from nmt.results.result import Continuation, Reading, Result
+from nmt.results.result import Continuation, Imported, Reading, Result
 from nmt.results.scores import chrf
 from nmt.results.view import Axis, Floats, WordView, shared_axes
 from nmt.results.warnings import CUT_OFF, named
@@ -175,9 +175,12 @@ def head_name(head: ShownHead) -> str:
 
 def self_attention_name(result: Result) -> str | None:
     """The name of a result's only kind of attention, if its network has a single stack."""
-    if isinstance(result, Continuation):
+    is_imported = isinstance(result, Imported)
+    if isinstance(result, Continuation) or (is_imported and result.decoder_attention is not None):
         return "causal self-attention"
-    return "self-attention" if isinstance(result, Reading) else None
+    if isinstance(result, Reading) or (is_imported and result.encoder_attention is not None):
+        return "self-attention"
+    return None
 
 
 def guidance_note(guided: Sequence[Head], head: ShownHead) -> str:

@@ -9,9 +9,9 @@ import numpy as np
 from markupsafe import Markup
 from PIL import Image
 
+from nmt.figures.diagram import column_order
 from nmt.results.model_info import MEAN, Head, ShownHead
 from nmt.results.view import Axis, Floats
-from nmt.text.scripts import visual_order
 
 MOST_PIXELS = 48  # along a side
 LEVELS = 16  # of opacity, so that a pixel takes four bits
@@ -23,7 +23,7 @@ def head_images(attention: Floats, keys: Axis, queries: Axis) -> list[list[str]]
     Its opacity is the weight that a `WordView` on these axes has.
     """
     rows = queries.membership(attention.shape[2])
-    columns = keys.membership(attention.shape[3])[visual_order(keys.text, keys.spans)]
+    columns = keys.membership(attention.shape[3])[column_order(keys)]
     images = []
     for layer in attention:
         weights = rows @ layer @ columns.T + np.finfo(np.float32).tiny

@@ -40,7 +40,10 @@ def remember(home: Path, model: AddedModel) -> None:
 
 
 def forget(home: Path, name: str) -> None:
-    """A Hugging Face model's files stay in that library's cache, which other programs share."""
+    """Deletes uploaded arrays too. A Hugging Face model's files stay in that library's cache,
+    which other programs share."""
+    if (model := added_models(home).get(name)) and model.fixed_text is not None:
+        (home / FOLDER / Path(name).name).unlink(missing_ok=True)
     _record(home, name).unlink(missing_ok=True)
 
 

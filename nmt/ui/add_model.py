@@ -5,10 +5,18 @@ from collections.abc import Callable, Collection
 import streamlit as st
 
 from nmt.loading import NEEDS_PYTORCH, has_pytorch
+from nmt.paths import data_path
+from nmt.results.saving import read_result
 from nmt.store import hub
+from nmt.store.arrays import keep_arrays
 from nmt.ui.adding import add, is_being_added
 from nmt.ui.chrome import say, show_errors
 from nmt.ui.tasks import YOUR_MODELS
+
+ARRAY_FORMATS = (
+    "An .npz file from `result.save`, or with the arrays `attention`, `source` and `target`; or "
+    "the soft alignments that Marian, fairseq or OpenNMT-py print."
+)
 
 
 def add_model_screen(addresses: Collection[str], select: Callable[[str], object]) -> None:
@@ -38,11 +46,16 @@ def _suggestions(addresses: Collection[str], can_load: bool) -> None:
             with st.container(gap=None):
                 say(f"{suggestion.title} · about {suggestion.megabytes} MB", "name")
                 say(suggestion.about, "note")
+            label = "Add"
+            if address in addresses:
+                label = "Added"
+            elif is_being_added(suggestion):
+                label = "Adding"
             st.button(
-                "Added" if address in addresses else "Add",
-                key=f"add {address}",
+                label,
+                key=f"suggested {address}",
                 width=80,
-                disabled=not can_load or address in addresses or is_being_added(suggestion),
+                disabled=label != "Add" or not can_load,
                 on_click=add,
                 args=(address, YOUR_MODELS),
             )
@@ -64,4 +77,15 @@ def _any_model() -> None:
 
 
 def _arrays(select: Callable[[str], object]) -> None:
-    pass
+    # Each upload gets a new, empty uploader, so that no later run adds the same file again.
+    uploads: int = st.session_state.get("arrays uploaded", 0)
+    file = st.file_uploader(
+        "A saved result, or soft alignments", key=f"arrays {uploads}", help=ARRAY_FORMATS
+    )
+    with st.expander("Marian's output also needs its input"):
+        source = st.file_uploader("Marian's input file: add it first", key=f"source {uploads}")
+    if file is not None:
+        result = read_result(file.getvalue(), file.name, source.getvalue() if source else None)
+        select(keep_arrays(data_path(), result, file.name).info.name)
+        st.session_state["arrays uploaded"] = uploads + 1
+        st.rerun()

@@ -44,8 +44,7 @@ def offer_suggested(task: Task, selected: str) -> None:
         else:
             add(address, task.script)
 
-    # The key changes with the label, so that the second half of a double click finds no button.
-    st.button(label, key=f"suggested {bool(name)}", type="tertiary", on_click=clicked)
+    st.button(label, key="suggested", type="tertiary", on_click=clicked)
 
 
 def show_additions(page: str, select: Callable[[str], object]) -> None:
@@ -67,7 +66,7 @@ def show_additions(page: str, select: Callable[[str], object]) -> None:
                 with st.container(horizontal=True, vertical_alignment="center"):
                     say(addition.error, "error")
                     key = f"dismiss {address}"
-                    st.button("Dismiss", key=key, on_click=watched.pop, args=(address, None))
+                    st.button("Dismiss", key=key, on_click=_dismiss, args=(address,))
             else:
                 del watched[address]
                 if addition.model and addition.page == page:
@@ -89,6 +88,10 @@ def _progress(addition: Addition) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.progress(share, unmarked(text))
         st.button("Cancel", key=f"cancel {addition.address}", on_click=addition.cancel)
+
+
+def _dismiss(address: str) -> None:
+    _watched().pop(address, None)
 
 
 def _watched() -> dict[str, Addition]:

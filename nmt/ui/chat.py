@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from nmt.figures.slides import compose
 from nmt.results.model_info import Ability, ModelInfo
+from nmt.store import hub
 from nmt.talks.scene import MAX_TURNS
 from nmt.ui import address, browser, popover_state
 from nmt.ui.adding import offer_suggested, show_additions
@@ -47,7 +48,8 @@ def chat_page(task: Task) -> None:
         history = st.container(key="history", height=500, autoscroll=True)
         language = LANGUAGES.get(model.languages[0])
         typed = st.chat_input(f"Say something in {language}" if language else "Say something")
-        example_chips(list(task.examples.look), lambda text: conversation.add(Turn.of(text, False)))
+        examples = hub.examples_for(model) if model.can(Ability.CONVERSE) else task.examples
+        example_chips(list(examples.look), lambda text: conversation.add(Turn.of(text, False)))
     if typed and model.normaliser(typed):
         conversation.add(Turn.of(typed, correct))
     reply = None

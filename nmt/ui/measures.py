@@ -33,8 +33,8 @@ def measures(scene: Scene, groups: list[list[Result]], slides: list[Slide]) -> N
 
     rows = {
         "Weights": [f"{m.weights / 1e6:.1f} million" if m.weights else NONE for m in models],
-        "Time": [f"{1000 * sum(r.seconds for r in results):.0f} ms" for results in columns],
-        "Confidence": [percent(fmean(r.confidence for r in results)) for results in columns],
+        "Time": list(map(_time, columns)),
+        "Confidence": list(map(_confidence, columns)),
         "Attention entropy": list(map(spread, columns)),
     }
     if scene.reference:
@@ -54,6 +54,17 @@ def measures(scene: Scene, groups: list[list[Result]], slides: list[Slide]) -> N
     )
 
 
+def _time(results: Sequence[Result]) -> str:
+    seconds = sum(result.seconds for result in results)
+    return f"{1000 * seconds:.0f} ms" if seconds else NONE
+
+
+def _confidence(results: Sequence[Result]) -> str:
+    if not all(result.has_probabilities for result in results):
+        return NONE
+    return percent(fmean(result.confidence for result in results))
+
+
 @st.cache_resource(max_entries=32, show_spinner=False)
 def _curve(_models: Sequence[ModelInfo], test: str, identity: str) -> go.Figure:
     """Plotly takes longer to build it than a model takes to translate, and typing leaves it be."""
@@ -71,7 +82,7 @@ def length_curve(models: Sequence[ModelInfo]) -> None:
                 )
     if missing := [model.name for model in models if model.translates and not model.lengths]:
         say(
-            f"There are no scores by sentence length for {', '.join(missing)}. For a model that you "
-            "trained, run: nmt evaluate MODEL FILE --save NAME",
+            f"There are no scores by sentence length for {', '.join(missing)}. For a model that "
+            "you trained, run: nmt evaluate MODEL FILE --save NAME",
             "note",
         )

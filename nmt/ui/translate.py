@@ -83,7 +83,7 @@ def _insists(task: Task, text: str, language: str) -> bool:
 
 def _show(model: ModelInfo, scene: Scene, is_typed: bool) -> None:
     (sentences,) = results_of(scene, by_name({model.name: model}))
-    if len(sentences) > 1:
+    if is_typed and len(sentences) > 1:
         say(join(scene.text, sentences).text, "paragraph", model.languages[1])
     slides, first = [slide for sentence in sentences for slide in compose(scene, [sentence])], 0
     if len(sentences) > MAX_PICTURES:

@@ -24,6 +24,11 @@ def enter(page, text):
     return drawn(page, text)
 
 
+def send(page, text):
+    page.get_by_placeholder("Say something").fill(text)
+    page.keyboard.press("Enter")
+
+
 def click(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 

@@ -2,16 +2,11 @@ import json
 import re
 from urllib.parse import urlencode
 
-from driving import choose_model, click, drawn, left_to_right, settings
+from driving import choose_model, click, drawn, left_to_right, send, settings
 from playwright.sync_api import expect
 from sentences import ENGLISH
 
 from nmt.chat.guard import DECLINED, HELP
-
-
-def send(page, text):
-    page.get_by_placeholder("Say something").fill(text)
-    page.keyboard.press("Enter")
 
 
 def test_a_conversation(server, visit):

@@ -104,7 +104,7 @@ def test_the_address_reopens_the_view_and_a_bad_one_says_so(server, visit):
     choose_model(page, "ar-en/transformer")
     with settings(page) as panel:
         panel.get_by_text("Pieces", exact=True).click()
-        panel.get_by_text("Show the end marker").click()
+        panel.get_by_text("Show markers, template and sink").click()
     click(page, "Show an unguided head")
     expect(page.get_by_text("layer 3, head 3.")).to_be_visible()
     page.wait_for_url(re.compile("head=3"))

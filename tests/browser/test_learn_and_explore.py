@@ -2,13 +2,11 @@
 
 import csv
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from driving import choose, click, drawn, enter, settings, with_list
+from driving import choose, click, drawn, with_list
 from playwright.sync_api import expect
 
 
@@ -140,33 +138,12 @@ def test_each_panel(server, visit, tmp_path):
     ]
 
 
-def test_the_chatbot_has_the_first_two_panels(server, visit):
+def test_the_chatbot_has_the_panels_that_fit(server, visit):
     page = visit(f"{server.url}/chatbot?text=Hello&explore=choices")
     page.locator('[data-pick="0:1"]').click()
     expect(page.locator(".st-key-explore .nz-figure[data-drawn]")).to_be_visible()
     options = page.get_by_role("option")
-    with_list(page, "Explore", lambda: expect(options).to_have_count(2, timeout=2000))
-
-
-@pytest.mark.needs("torch", "transformers")
-def test_a_hugging_face_model_in_the_picker_and_in_compare(server, visit, tmp_path):
-    folder = tmp_path / "tiny"
-    folder.mkdir()
-    checks = Path(__file__).parents[1] / "hub_checks.py"
-    subprocess.run([sys.executable, checks, "build_marian", folder], check=True)
-    page = visit(server.url)
-    drawn(page)
-    with settings(page) as panel:
-        panel.get_by_text("Add a Hugging Face model").click()
-        panel.get_by_role("textbox").fill(str(folder))
-        click(panel, "Load it")
-        expect(page.get_by_text(re.compile("About hf:.?tiny"))).to_be_attached()
-    expect(enter(page, "نعم")).to_contain_text("hf:tiny, layer 1, head 1")
-    choose(page, "Explore", "Edit the attention")
-    expect(page.get_by_text("These panels work inside Nazar's own networks")).to_be_visible()
-    page.get_by_role("link", name="Compare").click()
-    choose(page, "Models", "hf:tiny")
-    expect(page.locator(".nz-title").last).to_have_text("hf:tiny")
+    with_list(page, "Explore", lambda: expect(options).to_have_count(6, timeout=2000))
 
 
 def test_axe_finds_nothing_serious_in_either_theme(server, visit):

@@ -65,7 +65,7 @@ def test_the_wheel_runs_elsewhere_from_a_cold_deep_link(tmp_path, visit):
             "compare?glosses=1&present=1": "dialog .nz-vector",
             "learn?screen=5&step=4": ".nz-figure[data-drawn]",
             "talk": ".nz-prompt",
-            "your_models": ".nz-prompt",
+            "your_models": "text=From Hugging Face",
             "train": "text=Time for 3 epochs",
         }
         for path, selector in pages.items():

@@ -48,7 +48,7 @@ def draw(scene: Scene, result: Result) -> None:
 
     else:
         chosen = divmod(int(picked or 0), heads)
-        view = result.self_attention(kind, *chosen, unit)
+        view = result.self_attention(kind, chosen[0], chosen[1], unit)
 
     left, right = st.columns([2, 3])
     with left:
