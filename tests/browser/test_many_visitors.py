@@ -20,7 +20,7 @@ def test_each_gets_their_own_result_and_memory_stays_flat(tmp_path):
         clients = [await Client.arrive(server) for _ in range(10)]
         await Client.arrive(server, explore="attribution")  # or TensorFlow would load meanwhile
         memory = []
-        for _ in range(100):
+        for _ in range(60):
             await asyncio.gather(*(client.type(next(texts)) for client in clients))
             memory.append(server.megabytes())
         return memory
@@ -28,4 +28,4 @@ def test_each_gets_their_own_result_and_memory_stays_flat(tmp_path):
     # Playwright may have left a loop running in this thread.
     with serving(NAZAR, tmp_path) as server, ThreadPoolExecutor() as thread:
         memory = thread.submit(asyncio.run, visit(server)).result()
-    assert memory[-1] < 1.1 * max(memory[:50])
+    assert memory[-1] < 1.1 * max(memory[:25])

@@ -48,7 +48,8 @@ def test_each_family_and_uploaded_arrays_from_adding_to_a_talk(tmp_path, visit):
         page.get_by_role("link", name="Talk").click()
         expect(page.locator(".nz-error")).to_have_text(re.compile("'hf:chat' is not here"))
 
-        stranger = visit(f"{server.url}/your_models?add=1", extra_http_headers={"Via": "proxy"})
+        proxied = {"X-Forwarded-For": "192.0.2.7"}
+        stranger = visit(f"{server.url}/your_models?add=1", extra_http_headers=proxied)
         expect(stranger.get_by_text("A model that you train appears here")).to_be_visible()
         expect(stranger.get_by_text("From Hugging Face")).to_have_count(0)
 
