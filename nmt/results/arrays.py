@@ -10,7 +10,7 @@ from nmt.limits import check_text
 from nmt.results.model_info import Head, ModelInfo
 from nmt.results.result import Imported
 from nmt.results.tensors import as_attention, as_tokens, check_shape, normalise
-from nmt.results.view import Floats
+from nmt.results.view import Axis, Floats
 from nmt.text.pieces import PADDING, tokenized
 from nmt.text.tokens import Role, Tokenized
 
@@ -96,20 +96,25 @@ def _with_sink(side: Tokenized, weights: Floats) -> Tokenized:
 
 
 def _clearest_head(weights: Floats, source: Tokenized, target: Tokenized) -> Head:
-    """The head in which tokens look most firmly at one word each, and not all at the same one.
+    """The head in which words look most firmly at one word each, and not all at the same one.
 
-    Weight on a marker does not count. In self-attention, nor does weight on a token itself, and
+    Weight on a marker does not count. In self-attention, nor does weight on a word itself, and
     weight on its neighbours counts for little.
     """
-    rows, columns = (
-        np.array([role in (Role.TEXT, Role.UNKNOWN) for role in side.roles], np.float32)
-        for side in (target, source)
-    )
-    worth = np.outer(rows, columns)
+    keys, queries = Axis.of(source, "words"), Axis.of(target, "words")
+    if weights.shape[:2] == (1, 1) or not (keys.labels and queries.labels):
+        return 0, 0
+    rows, columns = queries.membership(weights.shape[2]), keys.membership(weights.shape[3])
+    words = rows / rows.sum(1, keepdims=True) @ weights @ columns.T
     if source is target:
         distance = abs(np.subtract.outer(np.arange(len(rows)), np.arange(len(rows))))
-        worth *= np.select([distance > 2, distance > 0], [1, 0.01], 0)
-    counted = (layer * worth for layer in weights)
-    merit = np.array([np.minimum(each.max(1).sum(1), each.max(2).sum(1)) for each in counted])
+        words *= np.select([distance > 2, distance > 0], [1, 0.01], 0)
+    merit = np.minimum(words.max(2).sum(2), words.max(3).sum(2))
+    if source is not target:
+        # Some heads are just as firm, but one word behind. Whatever is spelled alike on both
+        # sides, such as a name or a full stop, tells those from the heads that align.
+        is_alike = np.array(queries.labels)[:, None] == np.array(keys.labels)
+        if is_alike.any():
+            merit *= 1 + (words * is_alike).sum((2, 3)) / is_alike.any(1).sum()
     layer, head = np.unravel_index(merit.argmax(), merit.shape)
     return int(layer), int(head)

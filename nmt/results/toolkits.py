@@ -133,7 +133,8 @@ def _fairseq(lines: list[str]) -> Iterator[Printed]:
 
 def _opennmt(lines: list[str]) -> Iterator[Printed]:
     """A table has a line of source tokens, and then a line for each target token with its weights.
-    A star marks the greatest. With -verbose, the lines SENT and PRED before it have whole tokens.
+    Older releases put a star before the greatest. With -verbose, the lines SENT and PRED above the
+    table have the whole tokens.
     """
     before: list[str] = []
     number = 1
@@ -172,7 +173,8 @@ def _with_whole_tokens(table: Printed, log: list[str]) -> Printed:
 
 def _with_ends(printed: Printed, advice: str) -> Printed:
     """Marian and fairseq give the end markers a row and a column, but do not print the markers.
-    A translation that was stopped at the length limit may have none."""
+    A translation that was stopped at the length limit has none, and early releases of Marian leave
+    its row out."""
     rows, columns = len(printed.rows), len(printed.rows[0])
     source, target = printed.source, printed.target
     if columns != len(source) + 1 or rows not in (len(target), len(target) + 1):
@@ -220,7 +222,9 @@ def _lines(data: bytes, name: str) -> list[str]:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise NazarError(f"{name} is not UTF-8 text. Save it as UTF-8.") from error
-    return [line.rstrip(" \t") for line in regex.split(r"\r*\n|\r", text.removesuffix("\n"))]
+    # `splitlines` would also split at characters that a token may hold, such as U+2028.
+    lines = [line.rstrip(" \t") for line in regex.split(r"\r{0,2}\n|\r", text)]
+    return lines if lines[-1] else lines[:-1]
 
 
 def _read(path: str | PathLike[str]) -> bytes:
