@@ -1,4 +1,4 @@
-"""Set-up for a process of ours that may load TensorFlow."""
+"""Sets up a process that may load TensorFlow."""
 
 import gc
 import os
@@ -11,37 +11,71 @@ from importlib.util import find_spec
 
 from nmt.errors import NazarError
 
+# Keras and TensorFlow import these if they are installed, although Nazar needs none of them there.
+# pandas imports PyArrow, which can hang beside TensorFlow on macOS (tensorflow#98563). The others
+# only make the start slower.
+OPTIONAL_FOR_KERAS = frozenset({"pyarrow", "pandas", "matplotlib", "sklearn", "IPython", "jax"})
+
+_is_isolated = False
+_is_cpu_only = False
 _QUIET = threading.RLock()
 
 
 def isolate(*, training: bool = False) -> None:
-    """Keep PyArrow out of this process and, unless it is for `training`, keep it off the GPU.
+    """Choose how Nazar will load Keras in this process. Call it before anything imports Keras.
 
-    Keras imports pandas if it can, and pandas imports PyArrow, which hangs beside TensorFlow on
-    macOS (tensorflow#98563). Leaving out the others that Keras probes for shortens the start.
+    Keras will not import pandas or PyArrow. Unless the process is for `training`, TensorFlow will
+    also stay off the GPU and use one thread for each call. Your own program can still import any
+    library, and PyTorch still sees the GPU.
     """
-    unused = {"pyarrow", "pandas", "matplotlib", "sklearn", "IPython", "jax"}
-    for name in unused - {os.environ.get("KERAS_BACKEND")}:
-        sys.modules.setdefault(name, None)  # type: ignore[arg-type]
-    gc.set_threshold(50_000)  # importing and tracing make millions of objects that stay
-    if not training:
-        os.environ.update(CUDA_VISIBLE_DEVICES="-1", JAX_PLATFORMS="cpu")
-        # A gradient's operations are too small to share out. Whole words run side by side instead.
+    global _is_isolated, _is_cpu_only
+    _is_isolated, _is_cpu_only = True, not training
+    gc.set_threshold(50_000)  # Importing and tracing make millions of objects that are never freed.
+    if training:
+        # Each large matrix product already uses every core, so two at once only slow each other.
+        os.environ.setdefault("TF_NUM_INTEROP_THREADS", "1")
+        if platform.machine() in ("x86_64", "AMD64"):
+            # TensorFlow leaves oneDNN off without AVX-512, yet it makes a step a quarter shorter.
+            os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
+    else:
+        # A gradient's operations are too small to split among threads. Instead, attribution works
+        # on several words at once, and -1 runs each operation in the thread that asked for it.
         os.environ.setdefault("TF_NUM_INTRAOP_THREADS", "1")
-        os.environ.setdefault("TF_NUM_INTEROP_THREADS", "-1")  # each in the thread that asked
+        os.environ.setdefault("TF_NUM_INTEROP_THREADS", "-1")
         os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
-        return
-    # Each large product already uses every core, so two at once only get in each other's way.
-    os.environ.setdefault("TF_NUM_INTEROP_THREADS", "1")
-    if platform.machine() in ("x86_64", "AMD64"):
-        # TensorFlow leaves oneDNN off without AVX-512, yet it takes a quarter off a step there.
-        os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
+
+
+def is_cpu_only() -> bool:
+    """Return whether `isolate` has asked for Keras to stay off the GPU."""
+    return _is_cpu_only
+
+
+@contextmanager
+def importing_keras() -> Iterator[None]:
+    """Wrap the import of Keras, which reads its settings from the environment at that moment.
+
+    After `isolate`, the optional libraries also appear to be missing, but only inside this block.
+    """
+    os.environ.setdefault("KERAS_BACKEND", "tensorflow")
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
+    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+    hidden: frozenset[str] = frozenset()
+    if _is_isolated:
+        hidden = OPTIONAL_FOR_KERAS - {os.environ["KERAS_BACKEND"], *sys.modules}
+    for name in hidden:
+        sys.modules[name] = None  # type: ignore[assignment]  # Importing it raises ImportError.
+    try:
+        yield
+    finally:
+        for name in hidden:
+            del sys.modules[name]
 
 
 def require_tensorflow(purpose: str, *, or_jax: bool = True) -> None:
     """Raise a NazarError that names `purpose` if Keras or its back end is not installed.
 
-    With `or_jax`, JAX will do for a person who has chosen it as Keras's back end.
+    With `or_jax`, JAX is accepted too if the user has chosen it as Keras's back end.
     """
     on_jax = or_jax and os.environ.get("KERAS_BACKEND") == "jax"
     if find_spec("keras") and find_spec("jax" if on_jax else "tensorflow"):
@@ -59,7 +93,7 @@ def require_tensorflow(purpose: str, *, or_jax: bool = True) -> None:
 
 @contextmanager
 def quietly() -> Iterator[None]:
-    """Drop what is written to standard error: TensorFlow and LiteRT log whatever the level."""
+    """Discard standard error, where TensorFlow and LiteRT write whatever their log level is."""
     with _QUIET, open(os.devnull, "wb") as nowhere:  # noqa: PTH123
         saved = os.dup(2)
         os.dup2(nowhere.fileno(), 2)

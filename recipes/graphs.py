@@ -1,6 +1,7 @@
-"""`python -m recipes.graphs` makes the shipped models' graphs anew, after a change to a network."""
+"""`python -m recipes.graphs` remakes the shipped models' graphs."""
 
-from nmt.backends.litert.graphs import SHIPPED, Shape, made
+from nmt.backends.litert.graphs import SHIPPED, Shape, make_graphs
+from nmt.isolation import isolate
 from nmt.store.catalogue import catalogue
 
 
@@ -9,10 +10,16 @@ def shipped_shapes() -> set[Shape]:
     return {Shape(each.settings.network, len(each.source), len(each.target)) for each in folders}
 
 
-if __name__ == "__main__":
-    found = {shape.file: made(shape) for shape in sorted(shipped_shapes(), key=repr)}
+def main() -> None:
+    """Make every shipped model's graphs, and delete the outdated files."""
+    isolate()
+    wanted = {SHIPPED / shape.file: shape for shape in shipped_shapes()}
     SHIPPED.mkdir(exist_ok=True)
-    for old in SHIPPED.iterdir():
-        old.unlink()
-    for name, data in found.items():
-        (SHIPPED / name).write_bytes(data)
+    for path, shape in sorted(wanted.items()):
+        path.write_bytes(make_graphs(shape))
+    for path in set(SHIPPED.iterdir()) - wanted.keys():
+        path.unlink()
+
+
+if __name__ == "__main__":
+    main()

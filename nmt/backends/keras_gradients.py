@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from keras import ops
 
-from nmt.networks.backend import Compiled, Tensor, Tensors, value_and_gradient
-from nmt.networks.base import Network, logits, shifted
+from nmt.networks.backend import Compiled, Tensor, Tensors, ops, value_and_gradient
+from nmt.networks.base import Network, logits, shift_right
 from nmt.results.view import Floats
 
 
@@ -41,7 +40,7 @@ def _score(network: Network, inputs: Tensors, scale: Tensor) -> Tensor:
     copies = ops.zeros_like(scale[:, 0], "int32")
     source, target = (ops.take(inputs[side], copies, 0) for side in ("source", "target"))
     memory, _ = network.encode(source, network.source(source) * scale[:, :, None])
-    features, _, _ = network.decode(memory, shifted(target))
+    features, _, _ = network.decode(memory, shift_right(target))
     features, written = (ops.take(x, inputs["positions"], 1) for x in (features, target))
     log_p = ops.log_softmax(logits(features, network.output_layer()))
     return ops.sum(ops.take_along_axis(log_p, written[:, :, None], 2), (1, 2))

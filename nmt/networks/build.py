@@ -1,4 +1,4 @@
-"""From settings to a network."""
+"""Builds the network that a model's settings describe."""
 
 from nmt.networks.base import Network
 from nmt.networks.recurrent import Recurrent
@@ -7,7 +7,7 @@ from nmt.store.settings import NetworkSettings, TransformerSettings
 
 
 def build_network(settings: NetworkSettings, source_size: int, target_size: int) -> Network:
-    """A network with fresh weights, for vocabularies of these sizes."""
+    """Return a network with random weights, for vocabularies of these sizes."""
     if isinstance(settings, TransformerSettings):
         return Transformer(settings, source_size, target_size)
     return Recurrent(settings, source_size, target_size)

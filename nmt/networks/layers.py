@@ -1,38 +1,24 @@
-"""The small layers that both networks are made of. Each has its weights from the start."""
+"""The small layers that both networks are made of."""
 
-import keras
-from keras import ops
-
-from nmt.networks.backend import Tensor
+from nmt.networks.backend import Tensor, keras, ops
+from nmt.networks.fast_ops import project
 
 
-class Part(keras.Layer):
-    """A layer that needs no `build` step, and whose masks are always passed by hand."""
+class Module(keras.Layer):
+    """A Keras layer that creates its weights in `__init__`, as a PyTorch module does.
+
+    Under mixed precision, Keras casts the arguments of `call` to half precision. A module that
+    takes a mask or attention weights, which must stay in float32, has a plain `forward` instead.
+    """
 
     def __init__(self) -> None:
         super().__init__()
         self.built = True
 
 
-def project(x: Tensor, kernel: Tensor) -> Tensor:
-    """`x @ kernel` as one matrix product: TensorFlow's batched product has a costly gradient."""
-    if len(x.shape) == 2:
-        return ops.matmul(x, kernel)
-    flat = ops.matmul(ops.reshape(x, (-1, x.shape[-1])), kernel)
-    return rows_like(flat, x, len(x.shape) - 1, kernel.shape[-1])
+class Linear(Module):
+    """Maps `x` [..., inputs] to `x @ kernel + bias` [..., outputs]."""
 
-
-def rows_like(x: Tensor, other: Tensor, axes: int, *rest: int) -> Tensor:
-    """`x` reshaped to the first `axes` axes of `other`, and then `rest`.
-
-    With one unknown axis the new shape is a constant, without which LiteRT cuts its graph there.
-    """
-    known = tuple(other.shape[:axes])
-    sizes = [size or -1 for size in known] if known.count(None) < 2 else ops.shape(other)[:axes]
-    return ops.reshape(x, (*sizes, *rest))
-
-
-class Linear(Part):
     def __init__(self, inputs: int, outputs: int, bias: bool = True) -> None:
         super().__init__()
         self.kernel = self.add_weight((inputs, outputs), "glorot_uniform")
@@ -43,8 +29,8 @@ class Linear(Part):
         return y if self.bias is None else y + self.bias
 
 
-class Norm(Part):
-    """Layer normalisation, in float32 at any precision."""
+class LayerNorm(Module):
+    """Layer normalisation of `x` [..., width]. It is always computed in float32."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -53,39 +39,45 @@ class Norm(Part):
 
     def call(self, x: Tensor) -> Tensor:
         x = ops.cast(x, "float32")
-        x -= ops.mean(x, -1, keepdims=True)
-        x *= ops.rsqrt(ops.mean(x * x, -1, keepdims=True) + 1e-5)
-        return ops.cast(x * self.gamma + self.beta, self.compute_dtype)
+        centred = x - ops.mean(x, -1, keepdims=True)
+        variance = ops.mean(centred * centred, -1, keepdims=True)
+        normalised = centred * ops.rsqrt(variance + 1e-5)
+        return ops.cast(normalised * self.gamma + self.beta, self.compute_dtype)
 
 
-class Embedding(Part):
-    """A token table, scaled so that it can also serve as the output layer."""
+class Embedding(Module):
+    """Maps token ids [B, T] to vectors [B, T, width].
 
-    def __init__(self, size: int, width: int) -> None:
+    The table starts small and its rows are scaled by √width, so that the same table can also serve
+    as the output layer.
+    """
+
+    def __init__(self, vocabulary_size: int, width: int) -> None:
         super().__init__()
-        start = keras.initializers.RandomNormal(stddev=width**-0.5)
-        # In half precision a GPU adds up the gradient of repeated ids very slowly.
-        self.table = self.add_weight((size, width), start, autocast=False)
+        initializer = keras.initializers.RandomNormal(stddev=width**-0.5)
+        # The table stays in float32: in half precision a GPU sums repeated ids' gradients slowly.
+        self.table = self.add_weight((vocabulary_size, width), initializer, autocast=False)
         self.scale = width**0.5
 
     def call(self, ids: Tensor) -> Tensor:
         # The reshape is free, and makes TensorFlow's gradient dense. Keras would square a sparse
-        # one before adding up repeated ids, which misleads Adam and clipping.
+        # gradient before it adds up repeated ids, which misleads Adam and gradient clipping.
         rows = ops.take(ops.reshape(self.table, self.table.shape), ids, axis=0)
         return ops.cast(rows * self.scale, self.compute_dtype)
 
 
-def hiding(hidden: Tensor) -> Tensor:
-    """What to add to the scores of keys, so that the `hidden` ones get no weight."""
-    return ops.cast(hidden, "float32") * -1e9
+def to_mask_bias(is_masked: Tensor) -> Tensor:
+    """Turn a boolean mask into a bias for attention scores: -1e9 where it is true, and else 0."""
+    return ops.cast(is_masked, "float32") * -1e9
 
 
-def attention_weights(scores: Tensor, mask: Tensor, override: Tensor | None = None) -> Tensor:
-    """Softmax in float32, with a `mask` from `hiding`.
+def attention_weights(scores: Tensor, mask_bias: Tensor, override: Tensor | None = None) -> Tensor:
+    """Return softmax(scores + mask_bias) in float32. All three broadcast to [..., Q, K].
 
-    A row of `override` that sums to s takes that share of the weight, and the rest keeps its shape.
+    `override` moves attention by hand. If one of its rows sums to s, that row is added to the
+    network's own weights after they are scaled by 1 - s. So a row of zeros changes nothing.
     """
-    weights = ops.softmax(ops.cast(scores, "float32") + mask)
+    weights = ops.softmax(ops.cast(scores, "float32") + mask_bias)
     if override is None:
         return weights
     return override + (1 - ops.sum(override, -1, keepdims=True)) * weights

@@ -1,14 +1,15 @@
-"""How a recurrent decoder scores source states: Bahdanau et al. (2015), Luong et al. (2015)."""
+"""The attention scores of a recurrent decoder, from Bahdanau et al. (2015) and Luong et al. (2015).
 
-from keras import ops
+A score says how well a query, which is a decoder state, matches one of the encoder's states.
+"""
 
-from nmt.networks.backend import Tensor
-from nmt.networks.layers import Linear, Part
+from nmt.networks.backend import Tensor, ops
+from nmt.networks.layers import Linear, Module
 from nmt.store.settings import RecurrentSettings
 
 
-class Additive(Part):
-    """v · tanh(W query + U state)"""
+class AdditiveScore(Module):
+    """Bahdanau's score: v · tanh(W query + U state)."""
 
     def __init__(self, settings: RecurrentSettings) -> None:
         super().__init__()
@@ -16,18 +17,21 @@ class Additive(Part):
         self.key = Linear(settings.memory_width, settings.attention_units, bias=False)
         self.energy = Linear(settings.attention_units, 1, bias=False)
 
-    def keys(self, states: Tensor) -> Tensor:
-        """What `call` needs of `states` [B, S, width], worked out once a sentence."""
+    def project_keys(self, states: Tensor) -> Tensor:
+        """Return the keys [B, S, attention_units] of `states` [B, S, memory_width]."""
         return self.key(states)
 
     def call(self, queries: Tensor, keys: Tensor) -> Tensor:
-        """Scores [B, T, S] for `queries` [B, T, units]."""
+        """Return the scores [B, T, S] of `queries` [B, T, units] against the `keys`."""
         hidden = ops.tanh(ops.expand_dims(self.query(queries), 2) + ops.expand_dims(keys, 1))
         return ops.squeeze(self.energy(hidden), -1)
 
 
-class Multiplicative(Part):
-    """query · state; divided by √units if "scaled-dot"; query · W state if "general"."""
+class MultiplicativeScore(Module):
+    """Luong's scores: "dot" is query · state, and "general" is query · W state.
+
+    "scaled-dot" is "dot" divided by √units, as in the Transformer.
+    """
 
     def __init__(self, settings: RecurrentSettings) -> None:
         super().__init__()
@@ -36,18 +40,24 @@ class Multiplicative(Part):
         general = settings.score == "general"
         self.key = Linear(settings.memory_width, settings.units, bias=False) if general else None
 
-    def keys(self, states: Tensor) -> Tensor:
+    def project_keys(self, states: Tensor) -> Tensor:
+        """Return the keys [B, S, units] of `states` [B, S, memory_width]."""
         if self.key is not None:
             return self.key(states)
-        if states.shape[-1] != self.units:  # two directions, each as wide as the query
+        if states.shape[-1] != self.units:
+            # The encoder's two directions are each as wide as the query, so they are added.
             states = states[..., : self.units] + states[..., self.units :]
         return states * self.scale
 
     def call(self, queries: Tensor, keys: Tensor) -> Tensor:
+        """Return the scores [B, T, S] of `queries` [B, T, units] against the `keys`."""
         return ops.matmul(queries, ops.transpose(keys, (0, 2, 1)))
 
 
-def make_score(settings: RecurrentSettings) -> Additive | Multiplicative | None:
+def make_score(settings: RecurrentSettings) -> AdditiveScore | MultiplicativeScore | None:
+    """Return the score that `settings` name, or None for a network without attention."""
     if settings.attention_shape == (0, 0):
         return None
-    return (Additive if settings.score == "additive" else Multiplicative)(settings)
+    if settings.score == "additive":
+        return AdditiveScore(settings)
+    return MultiplicativeScore(settings)

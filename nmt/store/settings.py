@@ -54,7 +54,7 @@ class RecurrentSettings(Settings, frozen=True, tag="recurrent", tag_field="famil
 
     @property
     def directions(self) -> int:
-        return 1 + self.bidirectional
+        return 2 if self.bidirectional else 1
 
     @property
     def encoder_units(self) -> int:
@@ -72,15 +72,18 @@ class RecurrentSettings(Settings, frozen=True, tag="recurrent", tag_field="famil
     @property
     def decoder_inputs(self) -> list[int]:
         """The input width of each decoder cell. The one after attention also takes the context."""
-        context = 0 if self.score == "none" else self.memory_width
         widths = [self.width] + [self.units] * (self.decoder_cells - 1)
-        return [w + context * (i == self.cells_before_attention) for i, w in enumerate(widths)]
+        if self.score != "none" and self.cells_before_attention < self.decoder_cells:
+            widths[self.cells_before_attention] += self.memory_width
+        return widths
 
     @property
     def readout_inputs(self) -> int:
-        """A linear read-out takes the context only if no cell has."""
-        wanted = self.readout != "linear" or self.cells_before_attention == self.decoder_cells
-        return self.units + self.memory_width * (wanted and self.score != "none")
+        """The read-out's input width. A linear one takes the context only if no cell took it."""
+        a_cell_took_it = self.cells_before_attention < self.decoder_cells
+        if self.score == "none" or (self.readout == "linear" and a_cell_took_it):
+            return self.units
+        return self.units + self.memory_width
 
 
 class TransformerSettings(Settings, frozen=True, tag="transformer", tag_field="family"):

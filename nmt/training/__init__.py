@@ -1,3 +1,1 @@
-"""The trainer. `job` loads Keras only once the corpus is read, so bad input fails fast."""
-
-import nmt.networks  # noqa: F401  (sets Keras's environment before anything here imports it)
+"""Trains a model. `job` reads the corpus before it loads Keras, so bad input fails quickly."""

@@ -4,11 +4,10 @@ from functools import partial
 
 import numpy as np
 import sacrebleu
-from keras import ops
 from msgspec.structs import replace
 
 from nmt.loading import own_model
-from nmt.networks.backend import ON_JAX, Compiled, Tensors
+from nmt.networks.backend import ON_JAX, Compiled, Tensors, ops
 from nmt.networks.base import Network
 from nmt.networks.build import build_network
 from nmt.results.result import Result

@@ -3,14 +3,12 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import keras
 import numpy as np
-from keras import ops
 
 from nmt.errors import NazarError
 from nmt.networks import backend
-from nmt.networks.backend import Arrays, Tensor, Tensors
-from nmt.networks.base import Network, logits, shifted
+from nmt.networks.backend import Arrays, Tensor, Tensors, keras, ops
+from nmt.networks.base import Network, logits, shift_right
 from nmt.store.presets import TrainingSettings
 from nmt.text.tokens import PAD
 from nmt.training.batches import Batch
@@ -21,7 +19,7 @@ def teacher_forced(
     network: Network, batch: Tensors, training: bool = False
 ) -> tuple[Tensor, Tensors]:
     """Logits [B × T, V] for each target token given the true ones before it, and the maps."""
-    features, maps = network(batch["source"], shifted(batch["target"]), training=training)
+    features, maps = network(batch["source"], shift_right(batch["target"]), training=training)
     return logits(ops.reshape(features, (-1, features.shape[-1])), network.output_layer()), maps
 
 

@@ -10,11 +10,9 @@ from nmt.isolation import isolate
 
 def main() -> None:
     isolate(training=True)
-    from nmt.networks.backend import find_device
+    from nmt.networks.backend import find_device, ops
 
     device = find_device()
-    from keras import ops
-
     size = 4096 if device.gpu else 768
     matrix = ops.ones((size, size), device.precision.removeprefix("mixed_"))
     times = []

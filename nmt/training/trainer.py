@@ -5,12 +5,12 @@ import time
 from collections.abc import Callable
 from contextlib import nullcontext
 
-import keras
 import msgspec
 import numpy as np
 from msgspec.structs import replace
 
 from nmt.errors import NazarError
+from nmt.networks.backend import keras
 from nmt.networks.base import Network
 from nmt.networks.build import build_network
 from nmt.networks.devices import Device

@@ -1,32 +1,37 @@
-"""A network's two LiteRT graphs, without weights: shipped, kept from before, or made now.
+"""Finds or makes a network's two LiteRT graphs, which hold no weights.
 
-Only making them needs TensorFlow, and takes seconds.
+The graphs of the shipped models come with Nazar. Any others are made on first use, which needs
+TensorFlow and takes seconds, and are then cached in the data directory.
 """
 
 import lzma
 import os
-import subprocess
 import sys
 import tempfile
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 
 import msgspec
 from msgspec.structs import replace
 
+from nmt import children
+from nmt.backends.litert.graph_key import fingerprint
 from nmt.errors import NazarError
 from nmt.isolation import isolate, require_tensorflow
-from nmt.paths import PACKAGE, app_path, data_path
+from nmt.paths import app_path, data_path
 from nmt.store.atomic import replacing
 from nmt.store.settings import NetworkSettings
 
 SHIPPED = app_path("assets", "graphs")
 
+_code_fingerprint = cache(fingerprint)
+
 
 class Shape(msgspec.Struct, frozen=True):
-    """All that a graph depends on, but for the code."""
+    """Everything that a graph depends on, apart from the code."""
 
     network: NetworkSettings
     source_size: int
@@ -34,64 +39,63 @@ class Shape(msgspec.Struct, frozen=True):
 
     @property
     def file(self) -> str:
-        described = msgspec.json.encode(replace(self, network=replace(self.network, dropout=0.0)))
-        return f"{sha256(_code() + described).hexdigest()[:24]}.graphs"
+        """The name of the graphs' file. Dropout does not count, since only training uses it."""
+        settings = msgspec.json.encode(replace(self, network=replace(self.network, dropout=0.0)))
+        return f"{sha256(_code_fingerprint() + settings).hexdigest()[:24]}.graphs"
 
 
 @cache
 def graphs(shape: Shape) -> tuple[bytes, bytes]:
-    """The encoder and the step."""
-    kept = data_path("graphs", shape.file)
-    for path in (SHIPPED / shape.file, kept):
+    """Return the flatbuffers of the encoder and of one decoding step."""
+    cached = data_path("graphs", shape.file)
+    for path in (SHIPPED / shape.file, cached):
         with suppress(OSError, lzma.LZMAError):
-            return _opened(path.read_bytes())
+            return _unpack(path.read_bytes())
     require_tensorflow("The first use of a network that is not shipped", or_jax=False)
-    # Unless TensorFlow is here already, it would stay for good; and Keras has one back end only.
-    here = "tensorflow" in sys.modules and os.environ.get("KERAS_BACKEND") != "jax"
-    data = made(shape) if here else _made_apart(shape)
-    with suppress(OSError):  # without a data directory they are made each time
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(kept) as file:
+    # TensorFlow cannot be unloaded, and Keras cannot change its back end. So a child process does
+    # the work, unless this process already runs Keras on TensorFlow.
+    if "tensorflow" in sys.modules and os.environ.get("KERAS_BACKEND") != "jax":
+        data = make_graphs(shape)
+    else:
+        data = _make_in_child(shape)
+    with suppress(OSError):  # If the data directory cannot be written, they are made each time.
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(cached) as file:
             file.write(data)
-    return _opened(data)
+    return _unpack(data)
 
 
-def made(shape: Shape) -> bytes:
-    """The contents of `shape.file`. The compression also brings a checksum."""
+def make_graphs(shape: Shape) -> bytes:
+    """Return the contents of `shape.file`. The compressed format includes a checksum."""
     from nmt.networks.build import build_network
     from nmt.networks.export import export
 
-    found = export(build_network(*msgspec.structs.astuple(shape)))
-    return lzma.compress(msgspec.msgpack.encode(found))
+    network = build_network(shape.network, shape.source_size, shape.target_size)
+    return lzma.compress(msgspec.msgpack.encode(export(network)))
 
 
-def _opened(data: bytes) -> tuple[bytes, bytes]:
+def _unpack(data: bytes) -> tuple[bytes, bytes]:
     return msgspec.msgpack.decode(lzma.decompress(data), type=tuple[bytes, bytes])
 
 
-def _made_apart(shape: Shape) -> bytes:
+def _make_in_child(shape: Shape) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
-        done = subprocess.run(
-            [sys.executable, "-m", __name__, path := Path(folder, shape.file)],
-            input=msgspec.json.encode(shape),
-            capture_output=True,
-            cwd=PACKAGE.parent,
-            env=os.environ | {"KERAS_BACKEND": "tensorflow"},
-            check=False,
-        )
-        if done.returncode:
-            cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        path = Path(folder, shape.file)
+        child = children.start(__name__, str(path), stdin=PIPE, stdout=DEVNULL, stderr=PIPE)
+        _, errors = child.communicate(msgspec.json.encode(shape))
+        if child.returncode:
+            cause = errors.decode(errors="replace").strip().rpartition("\n")[2]
             raise NazarError(f"TensorFlow could not prepare this network for use: {cause}")
         return path.read_bytes()
 
 
-@cache
-def _code() -> bytes:
-    """As text, so that line endings do not count."""
-    files = sorted(Path(PACKAGE, "networks").glob("*.py"))
-    return "".join(path.read_text("utf-8") for path in files).encode()
+def _main() -> None:
+    """Read a `Shape` from standard input, and write its graphs to the path in the arguments."""
+    os.environ["KERAS_BACKEND"] = "tensorflow"
+    isolate()
+    shape = msgspec.json.decode(sys.stdin.buffer.read(), type=Shape)
+    Path(sys.argv[1]).write_bytes(make_graphs(shape))
 
 
 if __name__ == "__main__":
-    isolate()
-    Path(sys.argv[1]).write_bytes(made(msgspec.json.decode(sys.stdin.buffer.read(), type=Shape)))
+    _main()
