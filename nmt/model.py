@@ -267,7 +267,8 @@ class Model:
             raise NazarError(f"Give a result of translate or score, not {type(result).__name__}.")
         if result.sentences[1:]:
             raise NazarError("This result has several sentences. Give one of result.sentences.")
-        if result.model.address != self.info.address:
+        # A saved result has only its model's name, so that the file gives away no path.
+        if result.model.address not in (self.info.address, self.info.name):
             raise NazarError(f"This result is from {result.model.name}. Use this model's score.")
         return result
 

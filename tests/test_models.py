@@ -104,7 +104,7 @@ def test_any_text_gives_rows_that_sum_to_one(shipped, text, unit):
     ("text", "options", "cause"),
     [
         ("a" * 5001, {}, "limit is 5,000"),
-        ("😀" * 200, {}, "limit is 512"),
+        ("xq " * 400, {}, "limit is 512"),
         ("a", {"beam": 0}, "from 1 to 16"),
         ("a", {"temperature": float("nan")}, "from 0 to 5"),
         ("a", {"beam": 2, "temperature": 1}, "not both"),
@@ -123,7 +123,7 @@ def test_the_catalogue_puts_the_best_first_and_every_model_has_a_card():
 @pytest.mark.parametrize(
     ("file", "change", "cause"),
     [
-        ("model.json", lambda d: d.replace(b'"format": 1', b'"format": 2'), "Upgrade Nazar"),
+        ("model.json", lambda d: d.replace(b'"format": 2', b'"format": 3'), "Upgrade Nazar"),
         ("model.json", lambda d: d.replace(b'"units": 384', b'"units": 99999999'), "units"),
         ("model.json", lambda d: d.replace(b'"units": 384', b'"units": 380'), "do not fit"),
         ("model.json", lambda d: d[:50], "model.json"),

@@ -22,6 +22,7 @@ pytest.importorskip("keras")
 import keras
 
 import nmt
+from nmt.atomic import replacing
 from nmt.corpora.readers import Corpus
 from nmt.networks import backend
 from nmt.networks.build import build_network
@@ -29,7 +30,6 @@ from nmt.networks.devices import Device
 from nmt.results.alignment import links
 from nmt.store import devices, runs
 from nmt.store.archive import export_run, import_run
-from nmt.store.atomic import replacing
 from nmt.store.catalogue import find
 from nmt.store.presets import PRESETS, fine_tuning
 from nmt.store.runs import Run

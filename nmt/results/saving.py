@@ -9,6 +9,7 @@ from typing import IO
 
 import numpy as np
 
+from nmt.atomic import replacing
 from nmt.errors import NazarError
 from nmt.limits import MAX_ALIGNMENTS, MAX_FILE_SENTENCES, MAX_RESULT
 from nmt.results.arrays import from_arrays
@@ -17,7 +18,6 @@ from nmt.results.paragraph import join
 from nmt.results.records import DESCRIPTION, from_record, to_record
 from nmt.results.result import Result
 from nmt.results.toolkits import parse_alignments
-from nmt.store.atomic import replacing
 
 SUFFIX = ".npz"
 

@@ -10,11 +10,11 @@ from typing import TypeVar
 import msgspec
 from safetensors import SafetensorError
 
+from nmt.atomic import replacing
 from nmt.errors import NazarError
 from nmt.limits import check_model_file
 from nmt.paths import app_path, data_path
 from nmt.results.model_info import Ability, ModelInfo
-from nmt.store.atomic import replacing
 from nmt.store.settings import FORMAT, ModelSettings, SideSettings, TransformerSettings
 from nmt.store.sizes import size_of
 from nmt.store.weights import Stored, Weights, all_in_float, pack, shapes, stored

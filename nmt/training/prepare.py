@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
+from nmt.atomic import replacing
 from nmt.corpora.readers import Pair
 from nmt.corpora.split import fingerprint, held_out
 from nmt.corpora.survey import describe_dropped
@@ -24,7 +25,6 @@ from nmt.corpora.vocabulary import (
 from nmt.errors import NazarError
 from nmt.limits import check_sentence
 from nmt.store import runs
-from nmt.store.atomic import replacing
 from nmt.store.catalogue import find
 from nmt.store.presets import Preset
 from nmt.store.runs import Recipe, Run

@@ -7,9 +7,9 @@ from functools import lru_cache
 import streamlit as st
 from msgspec.structs import replace
 
+from nmt.atomic import replacing
 from nmt.errors import NazarError
 from nmt.figures.slides import Slide
-from nmt.store.atomic import replacing
 from nmt.talks.playing import slides_of
 from nmt.talks.scene import Scene, read_talk, write_talk
 from nmt.ui import visitor

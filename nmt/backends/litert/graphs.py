@@ -18,11 +18,11 @@ import msgspec
 from msgspec.structs import replace
 
 from nmt import children
+from nmt.atomic import replacing
 from nmt.backends.litert.graph_key import fingerprint
 from nmt.errors import NazarError
 from nmt.isolation import isolate, require_tensorflow
 from nmt.paths import app_path, data_path
-from nmt.store.atomic import replacing
 from nmt.store.settings import NetworkSettings
 
 SHIPPED = app_path("assets", "graphs")
