@@ -84,8 +84,9 @@ def test_evaluate(run, tmp_path):
 )
 def test_bad_input_gets_one_clear_line(run, arguments, stdin, lines_out, cause):
     code, out, error = run(*arguments, stdin=stdin)
-    assert (code, len(out.splitlines()), len(error.splitlines())) == (1, lines_out, 1)
-    assert cause in error
+    errors = [line for line in error.splitlines() if not line.startswith("nmt: warning: Line")]
+    assert (code, len(out.splitlines()), len(errors)) == (1, lines_out, 1)
+    assert cause in errors[0]
 
 
 def test_align_reads_a_spreadsheets_quoting_but_keeps_quotation_marks_that_are_words(run):

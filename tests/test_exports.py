@@ -89,7 +89,7 @@ def test_a_talk_reads_back_also_as_notepad_saves_it():
     [
         (b"", "is empty"),
         (b"{", "Cannot read"),
-        (b'{"format": 2}', "Upgrade Nazar"),
+        (b'{"format": 3}', "Upgrade Nazar"),
         (b'{"format": 1, "views": [{"models": [], "text": "x"}]}', "models"),
         (b'{"format": 1, "views": [{"models": ["a"], "txt": "x"}]}', "txt"),
         ('{"format": 1, "views": []}'.encode("utf-16"), "not UTF-8"),

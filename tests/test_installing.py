@@ -99,6 +99,14 @@ def test_without_tensorflow_training_says_so_and_leaves_no_run(no_tensorflow, ho
         training_device()
 
 
+def test_without_tensorflow_a_shipped_model_translates_and_attribution_says_so(no_tensorflow):
+    model = nmt.load("ar-en/bahdanau")
+    result = model.translate("شكرا جزيلا")
+    assert result.text.startswith("Thank")
+    with pytest.raises(nmt.NazarError, match=r"^Attribution needs TensorFlow"):
+        model.attribute(result)
+
+
 def test_without_tensorflow_a_new_network_says_so(no_tensorflow):
     shape = Shape(replace(PRESETS["quick"].network, units=6), 9, 9)
     with pytest.raises(nmt.NazarError, match="not shipped needs TensorFlow"):

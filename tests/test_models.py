@@ -39,7 +39,7 @@ def test_ways_of_typing_give_one_translation(shipped, name, forms):
     assert [result.words().source for result in results] == [form.split() for form in forms]
 
 
-@pytest.mark.parametrize("text", ["لا لا لا", "زززقق", "Xyzzy", "😀", "你好"])
+@pytest.mark.parametrize("text", ["لا لا لا", "زززقق", "Xyzzy", "لا 😀 نعم", "你好"])
 def test_repeated_and_unknown_words_get_a_column_each(shipped, text):
     result = shipped("ar-en/bahdanau").translate(text)
     assert result.words().source == text.split()

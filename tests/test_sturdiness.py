@@ -85,20 +85,19 @@ def test_help_needs_no_model(tmp_path):
 
 
 @pytest.mark.parametrize(("ending", "code"), [("pipe", 141), ("interrupt", 130)])
-@pytest.mark.needs("tensorflow")
 def test_it_stops_quietly(ending, code):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen(
-        [*NMT, "translate", SAVED],
+        [*NMT, "translate", "chat/no-attention"],
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         bufsize=0,
         **pipes,
     ) as process:
-        process.stdin.write(b"a\n")
+        process.stdin.write(b"Hello\n")
         assert process.stdout.readline()
         if ending == "pipe":
             process.stdout.close()
-            process.stdin.write(b"b\n")
+            process.stdin.write(b"Goodbye\n")
         else:
             process.send_signal(signal.SIGINT)
         assert (process.wait(60), process.stderr.read()) == (code, b"")

@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 import tracemalloc
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -55,9 +54,13 @@ def test_a_model_without_attention_or_stand_ins_says_so(shipped):
 
 
 def test_a_cut_off_output_is_named(shipped):
-    result = shipped("ar-en/transformer").translate("أنا أحب القهوة.")
-    cut = replace(result, target=replace(result.target, tokens=result.target.tokens[:-1]))
+    cut = shipped("ar-en/transformer").generate("أنا أحب القهوة.", max_new_tokens=2)
     assert CUT_OFF in cut.warnings
+
+
+def test_a_misread_name_is_not_shown_as_sure(shipped):
+    result = shipped("ar-en/transformer").translate("نجيب محفوظ فاز بجائزة نوبل")
+    assert "Mahfouz" in result.text or LOW_CONFIDENCE in result.warnings
 
 
 def test_doubt_is_for_the_models_own_output_and_marks_words(shipped):

@@ -11,6 +11,7 @@ from nmt.backends.base import Backend, OutputBounds, Session
 from nmt.backends.litert.engine import CORES, Engine
 from nmt.backends.litert.graphs import Shape
 from nmt.errors import NazarError
+from nmt.isolation import require_tensorflow
 from nmt.results.model_info import ModelInfo
 from nmt.results.result import Result
 from nmt.results.view import Floats
@@ -107,6 +108,7 @@ class LiteRTBackend(Backend):
     @cached_property
     def network(self) -> "Network":
         """A copy in Keras. Only gradients need it, and it takes seconds to import."""
+        require_tensorflow("A model's Keras network")
         from nmt.networks.build import build_network
 
         network = build_network(self.settings.network, len(self.source), len(self.target))
@@ -115,6 +117,7 @@ class LiteRTBackend(Backend):
 
     @cached_property
     def _gradients(self) -> "Gradients":
+        require_tensorflow("Attribution")
         network = self.network  # first, so that Keras is imported with Nazar's settings
         from nmt.backends.keras_gradients import Gradients
 
