@@ -16,6 +16,7 @@ WIDTH, HEIGHT, MARGIN, GAP = 1920, 1080, 56, 48
 INK, BLUE, MUTED, ACCENT = "#1c2530", "#14508a", "#566270", "#c2570a"
 WARNING = "#a3261c"
 SMALL = 0.62  # of a label's size, for what stands under it
+TURNS_HEIGHT = 260  # for a text of several lines, such as a conversation
 SLANT = math.sin(math.pi / 4)
 
 
@@ -58,6 +59,9 @@ def _slide(slide: Slide) -> Markup:
         """Centred text over the slide or over each panel. Returns the next free `y`."""
         room, places = (inner, [MARGIN]) if len(texts) == 1 else (width, lefts)
         most = 6.0 if upwards else 2.0
+        if breaks := max(text.strip().count("\n") for text in texts):
+            most += breaks
+            size = min(size, TURNS_HEIGHT / most / 1.45)
         while (count := max(len(wrapped(text, room / size)) for text in texts)) > most:
             size, most = size * 0.9, most + 0.34
         height = count * size * 1.45
@@ -69,6 +73,8 @@ def _slide(slide: Slide) -> Markup:
         return y - height if upwards else y + height
 
     size = 54 if len(panels) == 1 else 44 - 4 * len(panels)
+    if any("\n" in panel.source.text.strip() for panel in panels):
+        size = min(size, 34)
     top = row([slide.caption], MARGIN / 2, 30, MUTED)
     if shared:
         top = row([panels[0].source.text], top, 54, INK)

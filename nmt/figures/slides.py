@@ -125,8 +125,12 @@ def attribution_panels(found: Attribution, shown: Panel) -> list[Panel]:
     }
 
     def agreement(a: Floats, b: Floats) -> str:
-        value = rank_agreement(a, b)
-        return "undefined" if value is None else f"{value:.2f}"
+        rows = (
+            rank_agreement(a[None, row, seen], b[None, row, seen])
+            for row, seen in enumerate(_seen_columns(found, shown))
+        )
+        values = [value for value in rows if value is not None]
+        return f"{np.mean(values):.2f}" if values else "undefined"
 
     notes = [
         "From a baseline with every word's embedding at zero; the sums are within "
@@ -157,12 +161,30 @@ def attribution_panels(found: Attribution, shown: Panel) -> list[Panel]:
     return panels
 
 
+def _seen_columns(found: Attribution, shown: Panel) -> list[list[int]]:
+    """For each row, the columns that it could look at. A decoder-only model cannot see its later
+    words, and counting their zeros would distort a rank agreement."""
+    prompt = len(found.result.source.tokens)
+    return [
+        [
+            column
+            for column, tokens in enumerate(shown.source.tokens)
+            if tokens[0] < prompt + shown.target.tokens[row][-1]
+        ]
+        for row in found.rows
+    ]
+
+
 def left_out_note(view: WordView) -> str:
     """Says how much weight the view hides; empty if it hides none."""
     share = float(view.left_out.mean()) if view.left_out.size else 0.0
     if share < 1e-5:
         return ""
-    amount = "Under 1%" if share < 0.01 else f"{share:.0%}"
+    amount = f"{share:.0%}"
+    if share < 0.01:
+        amount = "Under 1%"
+    elif share > 0.99:
+        amount = "Over 99%"
     hidden = view.source_axis.hidden or "tokens with no label"
     return f"{amount} of the weight went to {hidden}; it is left out and rows are rescaled."
 

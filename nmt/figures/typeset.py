@@ -65,7 +65,9 @@ def typeset(text: str, base: str | None = None) -> TextLine:
 
 
 def wrapped(text: str, width: float) -> list[TextLine]:
-    """Lines of at most `width` ems, unless a word is longer."""
+    """Lines of at most `width` ems, unless a word is longer. A line break in `text` is kept."""
+    if "\n" in text:
+        return [line for part in text.split("\n") for line in wrapped(part, width)]
     lines: list[list[str]] = []
     used, space, base = width, typeset(" ").width, direction(text)
     for word in text.split():

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import msgspec
 
+from nmt.atomic import replacing
 from nmt.results.model_info import ModelInfo
-from nmt.store.atomic import replacing
 
 FOLDER = "added"
 

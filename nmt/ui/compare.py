@@ -132,7 +132,7 @@ def _checked_difference(scene: Scene, groups: list[list[Result]]) -> Scene:
     if scene.difference:
         first, second = (groups[0][scene.models.index(name)] for name in scene.difference)
         if (first.context.text, first.text) != (second.context.text, second.text):
-            say("These two models look at different texts, so there is no difference.", "note")
+            say("These two heatmaps have different columns, so one cannot be subtracted.", "note")
             return replace(scene, difference=None)
     return scene
 

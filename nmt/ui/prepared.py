@@ -8,10 +8,10 @@ from functools import lru_cache
 import streamlit as st
 from msgspec.structs import replace
 
+from nmt.atomic import replacing
 from nmt.errors import NazarError
 from nmt.figures.slides import Panel, Slide
 from nmt.results.memory import without_self_attention
-from nmt.store.atomic import replacing
 from nmt.talks.playing import slides_of
 from nmt.talks.scene import Scene, read_talk, write_talk
 from nmt.ui import visitor
