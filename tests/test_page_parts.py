@@ -15,8 +15,10 @@ from nmt.cli import main
 from nmt.figures.diagram import column_order
 from nmt.figures.drawings import percent
 from nmt.figures.thumbnails import head_images
+from nmt.loading import NEEDS_PYTORCH
 from nmt.results.model_info import Ability
 from nmt.results.view import Axis
+from nmt.serving import adding
 from nmt.serving.download import needed_files
 from nmt.serving.proxy import Request
 from nmt.store.added import added_models, forget
@@ -156,8 +158,14 @@ def test_a_download_takes_one_copy_of_the_weights():
         needed_files("m", ["config.json", "model.gguf"])
 
 
-def test_a_talk_exports_added_models_only(home, tmp_path, monkeypatch, capsys):
-    monkeypatch.setenv("HF_HUB_OFFLINE", "1")  # The command sets it, and this undoes that.
+def test_without_pytorch_adding_a_model_names_the_command(home, monkeypatch):
+    monkeypatch.setattr(adding, "has_pytorch", lambda: False)
+    addition = adding.Addition("hf:openai-community/gpt2", home, "chatbot")
+    addition.run()
+    assert (addition.has_ended, addition.error, added_models(home)) == (True, NEEDS_PYTORCH, {})
+
+
+def test_a_talk_exports_added_models_only(home, tmp_path, capsys):
     names = [keep_arrays(home, arrays(), "../my file.out").info.name for _ in range(2)]
     assert names == ["my-file.npz", "my-file-2.npz"]
 

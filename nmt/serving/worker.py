@@ -17,6 +17,7 @@ from nmt import children
 from nmt.errors import NazarError
 from nmt.loading import load
 from nmt.model import Model
+from nmt.results.model_info import HUB
 from nmt.serving.proxy import Request
 
 
@@ -25,7 +26,8 @@ def load_for_a_stage(address: str) -> Model:
 
     A Hugging Face model must be on the disk already. `nmt.serving.download` puts it there.
     """
-    os.environ["HF_HUB_OFFLINE"] = "1"
+    if address.startswith(HUB):
+        os.environ["HF_HUB_OFFLINE"] = "1"
     return load(address, block_words=True)
 
 

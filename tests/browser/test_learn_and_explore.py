@@ -121,7 +121,8 @@ def test_each_panel(server, visit, tmp_path):
 
     choose(page, "Explore", "A test set")
     (tmp_path / "t.csv").write_text(
-        "\ufeffArabic;English\r\nأنا أعلم;I know.\r\nشكرا;=1+1\r\n" + "😀" * 200 + ";long", "utf-8"
+        "\ufeffArabic;English\r\nأنا أعلم;I know.\r\nشكرا;=1+1\r\n" + "نعم " * 600 + ";long",
+        "utf-8",
     )
     panel.locator("input[type=file]").set_input_files(tmp_path / "t.csv")
     expect(panel.locator(".nz-test button")).to_have_text(["شكرا", "أنا أعلم"])
