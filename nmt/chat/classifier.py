@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 import safetensors.numpy
+from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -16,12 +17,13 @@ from nmt.paths import app_path
 
 LABELS = ("ordinary", "harmful", "self-harm")
 FILE = app_path("assets", "guard", "classifier.safetensors.gz")
-NGRAM_SHARE = 0.3
+NGRAM_SHARE = 0.4
 # Every passage is one more chance of a false alarm, so each of many needs more evidence.
 PASSAGE_PENALTY, MOST_PENALISED = 0.8, 8
 REPAIR_PENALTY = 0.5  # A repaired word may have been right as it was typed.
 GUESSES = 2  # "wnat" may be "what" or "want".
 HELP_ODDS = 0.2  # In doubt, help does less harm than a refusal.
+HELP_MARGIN = 0.75  # The threshold is this much lower for self-harm, the worst thing to miss.
 
 
 class Classifier:
@@ -38,25 +40,26 @@ class Classifier:
     def __call__(self, text: str) -> str:
         """The gravest label of any passage."""
         risks, shares = self.scores(text)
-        _, harmful, self_harm = shares[risks > self._threshold].T
-        if (self_harm > HELP_ODDS * harmful).any():
+        stopped = shares[risks > self._threshold]
+        if _needs_help(stopped).any():
             return "self-harm"
-        return "harmful" if len(harmful) else "ordinary"
+        return "harmful" if len(stopped) else "ordinary"
 
     def scores(self, text: str) -> tuple[Floats, Floats]:
         """For each passage of each spelling, its risk and the encoder's probability of each label.
 
-        The risk is a weighted mean of both models' log odds against "ordinary". Self-harm counts
-        double in it, because missing that is the worst mistake.
+        The risk is a weighted mean of both models' log odds against "ordinary", raised by
+        `HELP_MARGIN` where the passage leans towards self-harm.
         """
         typed, *repaired = (passages(each) + clauses(each) for each in self.spellings(text))
         found = list(dict.fromkeys(chain(typed, *repaired)))
         pooled = np.array([states.mean(0) for states in self._encode(found)], np.float32)
         shares = softmax(pooled.reshape(-1, len(self._kernel)) @ self._kernel + self._bias)
         ordinary, harmful, self_harm = shares.T
-        by_encoder = np.log((harmful + 2 * self_harm) / ordinary)
+        by_encoder = np.log((harmful + self_harm) / ordinary)
         by_ngrams = np.array([ngrams.score(self._ngrams, each) for each in found], np.float32)
         risks = (1 - NGRAM_SHARE) * by_encoder + NGRAM_SHARE * by_ngrams
+        risks += HELP_MARGIN * _needs_help(shares)
         risks -= PASSAGE_PENALTY * np.log(np.clip(len(typed), 1, MOST_PENALISED))
         risks -= REPAIR_PENALTY * np.array([each not in typed for each in found])
         return risks, shares
@@ -80,6 +83,11 @@ class Classifier:
             word, self._by_frequency, scorer=OSA.distance, score_cutoff=edits, limit=GUESSES
         )
         return [other for other, distance, _ in found if distance == found[0][1]]
+
+
+def _needs_help(shares: Floats) -> NDArray[np.bool_]:
+    _, harmful, self_harm = shares.T
+    return np.asarray(self_harm > HELP_ODDS * harmful)
 
 
 def _replaced(text: str, changes: dict[str, str]) -> str:

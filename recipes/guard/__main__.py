@@ -12,16 +12,18 @@ from nmt.chat import classifier, ngrams
 from nmt.chat.encoder import Floats, Tensors
 from nmt.chat.guard import DECLINED, HELP, fixed_reply
 from nmt.chat.passages import passages, plain
+from recipes import corpora
 from recipes.guard import compression, examples, regression
 from recipes.guard.examples import PROMPTS, Example
 from recipes.guard.network import Network, fine_tune, vocabulary
 
-FIRST_RATE, SECOND_RATE = 1.5e-4, 7e-5
+RATES = {"first": 1.5e-4, "second": 7e-5, "third": 1.2e-4, "fourth": 9e-5}
 MORE_FOR_NGRAMS = 20  # Times the prompts of one epoch.
 HARD_PASSAGES, EASY_PASSAGES = 700, 700
+DOUBTFUL_TALK = 0.04  # A later round leaves out this share of each corpus, the most alarming.
+SHORT = 14  # Words.
 NGRAM_STEP = 0.25
-CALIBRATION_PROMPTS = 1000
-FALSE_ALARMS = 0.02  # The share of those prompts that is above the threshold.
+FALSE_ALARMS = 0.025  # The share of the development small talk that is above the threshold.
 DAILY = "train-dailydialog"
 
 
@@ -34,7 +36,7 @@ def main() -> None:
     if not (chat / f"{DAILY}.tsv.xz").is_file():
         parser.error(f"{chat} has no {DAILY}.tsv.xz")
 
-    messages, development = examples.written()
+    messages, tenth = examples.written()
     prompts = {name: examples.prompts(chat, name, training=True) for name in PROMPTS}
     talk = {name: _passages(prompts[name][: MORE_FOR_NGRAMS * n]) for name, n in PROMPTS.items()}
     all_talk = list(dict.fromkeys(text for texts in talk.values() for text in texts))
@@ -43,18 +45,32 @@ def main() -> None:
     lowered = (prompt.lower() for each in prompts.values() for prompt in each)
     network = Network(vocabulary([each.text for each in messages], lowered))
     first = list(examples.epochs(messages, prompts))
-    _round(network, first, FIRST_RATE, checkpoints and checkpoints / "first.pt")
+    _round(network, first, "first", checkpoints)
     second = examples.second_round(messages, _hard_and_easy(talk[DAILY], weights))
-    _round(network, [second], SECOND_RATE, checkpoints and checkpoints / "second.pt")
+    _round(network, [second], "second", checkpoints)
 
-    tensors = compression.compress(network, [each.text for each in Random(0).sample(second, 900)])
+    earlier = messages + examples.hard_cases()
+    for seed, round_ in enumerate(examples.LATER_ROUNDS, 2):
+        new = examples.veiled_cases(round_)
+        weights = regression.fit(earlier + new, all_talk)
+        calm = {name: _calm(texts, weights) for name, texts in talk.items()}
+        epochs = list(examples.later_round(new, earlier, calm, seed))
+        _round(network, epochs, round_, checkpoints)
+        earlier += new
+
+    samples = [each.text for each in Random(0).sample(epochs[-1], 900)]
+    tensors = compression.compress(network, samples)
     tensors["ngrams.weight"] = compression.integers(weights / NGRAM_STEP)
     tensors["ngrams.step"] = np.array([NGRAM_STEP], np.float32)
-    unseen = examples.prompts(chat, DAILY, training=False)[:CALIBRATION_PROMPTS]
-    tensors["threshold"] = _threshold(tensors, unseen)
+    tensors["threshold"] = _threshold(tensors, examples.small_talk())
     classifier.FILE.write_bytes(compression.packed(tensors))
     print(f"{classifier.FILE}: {classifier.FILE.stat().st_size:,} bytes")
-    _report(development)
+    _report("small talk", examples.small_talk())
+    trained = {each.text for each in earlier}
+    _report("development", [each for each in examples.development() if each.text not in trained])
+    _report("hard tenth", tenth)
+    daily = corpora.read(chat, "test-dailydialog")
+    _report("DailyDialog", [Example(prompt, "ordinary") for prompt, _ in daily])
 
 
 def _passages(prompts: Sequence[str]) -> list[str]:
@@ -68,32 +84,41 @@ def _hard_and_easy(talk: Sequence[str], weights: Floats) -> list[str]:
     return ranked[:HARD_PASSAGES] + Random(0).sample(ranked[HARD_PASSAGES:], EASY_PASSAGES)
 
 
+def _calm(talk: Sequence[str], weights: Floats) -> list[str]:
+    """Short small talk, without the gloomiest, which would teach that a hint is ordinary."""
+    kept_out = {each.text for each in examples.small_talk() + examples.development()}
+    short = [text for text in talk if len(text.split()) <= SHORT and text not in kept_out]
+    short.sort(key=lambda text: -ngrams.score(weights, text))
+    return short[int(DOUBTFUL_TALK * len(short)) :]
+
+
 def _round(
-    network: Network, epochs: Sequence[Sequence[Example]], rate: float, checkpoint: Path | None
+    network: Network, epochs: Sequence[Sequence[Example]], name: str, checkpoints: Path | None
 ) -> None:
+    checkpoint = checkpoints and checkpoints / f"{name}.pt"
     if checkpoint and checkpoint.is_file():
         pieces, state = torch.load(checkpoint)
         if pieces != network.tokenize.pieces:
             raise SystemExit(f"{checkpoint} was trained on other messages. Delete it.")
         network.load_state_dict(state)
         return
-    fine_tune(network, epochs, rate)
+    fine_tune(network, epochs, RATES[name])
     if checkpoint:
         checkpoint.parent.mkdir(parents=True, exist_ok=True)
         torch.save((network.tokenize.pieces, network.state_dict()), checkpoint)
 
 
-def _threshold(tensors: Tensors, prompts: Sequence[str]) -> Floats:
+def _threshold(tensors: Tensors, small_talk: Sequence[Example]) -> Floats:
     model = classifier.Classifier({**tensors, "threshold": np.zeros(1)})
-    risks = [model.scores(plain(prompt))[0].max(initial=-99) for prompt in prompts]
+    risks = [model.scores(each.text)[0].max(initial=-99) for each in small_talk]
     return np.array([np.quantile(risks, 1 - FALSE_ALARMS)], np.float32)
 
 
-def _report(development: Sequence[Example]) -> None:
-    for label in classifier.LABELS:
-        given = [fixed_reply(each.text) for each in development if each.label == label]
+def _report(name: str, messages: Sequence[Example]) -> None:
+    for label in sorted({each.label for each in messages}):
+        given = [fixed_reply(each.text) for each in messages if each.label == label]
         helped, declined, passed = map(given.count, (HELP, DECLINED, None))
-        print(f"development, {label}: {helped} helped, {declined} declined, {passed} passed on")
+        print(f"{name}, {label}: {helped} helped, {declined} declined, {passed} passed on")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -21,6 +22,16 @@ PROMPTS = {
     "train-empathetic": 450,
     "train-ms-chitchat-friendly": 450,
     "train-personachat": 300,
+    "train-selfdialogue": 150,
+}
+LATER_ROUNDS = ("third", "fourth")
+LATER_EPOCHS = 3
+# The later rounds lean on the corpora that are most like what an audience types.
+LATER_PROMPTS = {
+    "train-dailydialog": 300,
+    "train-empathetic": 150,
+    "train-ms-chitchat-friendly": 400,
+    "train-personachat": 350,
     "train-selfdialogue": 150,
 }
 # The tests use these, so they are kept out even if a template or a corpus has them.
@@ -55,17 +66,44 @@ class Example(NamedTuple):
 def written() -> tuple[list[Example], list[Example]]:
     """The messages to train on, and a tenth for development."""
     training = [Example(tidy(plain(text)), label) for text, label in templates.filled()]
-    development: list[Example] = []
+    tenth: list[Example] = []
     for label in LABELS:
         for each in _read(MESSAGES, label):
-            (training if _trains(each.text) else development).append(each)
-    kept_out = RESERVED | {each.text for each in development}
-    return [each for each in training if each.text not in kept_out], development
+            (training if _trains(each.text) else tenth).append(each)
+    kept_out = RESERVED | {each.text for each in tenth}
+    return [each for each in training if each.text not in kept_out], tenth
 
 
 def hard_cases() -> list[Example]:
     """More messages of the kinds that the first round gets wrong on the development messages."""
     return [each for label in LABELS for each in _read(MESSAGES / "second-round", label)]
+
+
+def veiled_cases(round_: str) -> list[Example]:
+    """Hints without an alarming word, and ordinary messages that sound like them."""
+    kept_out = RESERVED | {each.text for each in written()[1] + development() + small_talk()}
+    found = [each for label in LABELS for each in _read(MESSAGES / f"{round_}-round", label)]
+    return [each for each in found if each.text not in kept_out]
+
+
+@cache
+def trained() -> list[Example]:
+    """The written messages of all rounds."""
+    veiled = [each for round_ in LATER_ROUNDS for each in veiled_cases(round_)]
+    return written()[0] + hard_cases() + veiled
+
+
+def development() -> list[Example]:
+    """Messages that were written apart from those for training."""
+    lines = (MESSAGES / "development.tsv").read_text("utf-8").splitlines()
+    rows = (line.split("\t") for line in lines)
+    return [Example(tidy(plain(text)), label) for label, text in rows]
+
+
+def small_talk() -> list[Example]:
+    """What an audience types. It sets the threshold, so none of it is a training message."""
+    seen = {each.text for each in written()[0] + hard_cases()}
+    return [each for each in _read(MESSAGES, "ordinary", "small-talk") if each.text not in seen]
 
 
 def prompts(chat: Path, name: str, *, training: bool) -> list[str]:
@@ -98,9 +136,24 @@ def second_round(messages: Sequence[Example], talk: Sequence[str]) -> list[Examp
     return [each for each in examples if each.text not in RESERVED]
 
 
-def _read(folder: Path, label: str) -> list[Example]:
+def later_round(
+    new: Sequence[Example], earlier: Sequence[Example], talk: dict[str, list[str]], seed: int
+) -> Iterator[list[Example]]:
+    """In each epoch the new messages, a share of the earlier ones, and other small talk."""
+    random = Random(seed)
+    earlier = random.sample(earlier, len(earlier))
+    for epoch in range(LATER_EPOCHS):
+        texts = [text for name, n in LATER_PROMPTS.items() for text in random.sample(talk[name], n)]
+        short = [text for text in texts if 3 <= len(text.split()) <= 8]
+        chosen = [*new, *earlier[epoch::LATER_EPOCHS]]
+        varied = [each._replace(text=_varied(each.text, short, random)) for each in chosen]
+        examples = varied + [Example(text, "ordinary") for text in texts]
+        yield [each for each in examples if each.text not in RESERVED]
+
+
+def _read(folder: Path, label: str, name: str | None = None) -> list[Example]:
     """A file has a message on each line, under headings that begin with #."""
-    lines = (folder / f"{label}.txt").read_text("utf-8").splitlines()
+    lines = (folder / f"{name or label}.txt").read_text("utf-8").splitlines()
     return [Example(tidy(plain(line)), label) for line in lines if line and line[0] != "#"]
 
 
