@@ -19,6 +19,7 @@ test: lint browser
 lint: $(VENV)/test.ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
 # This keeps the locked versions where it can. To move one: make lock ARGS="--upgrade-package NAME"

@@ -1,63 +1,24 @@
-"""The import rules of docs/architecture.md."""
+"""What a process loads. The rules about who may import what are in pyproject.toml."""
 
-import ast
+import json
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from nmt.networks import devices
+
 ROOT = Path(__file__).resolve().parents[1]
-BASE = {"errors", "limits", "paths", "isolation"}
-BOTTOM = BASE | {"text", "results", "store", "corpora"}
-MAY_IMPORT = {
-    **dict.fromkeys(BASE, BASE),
-    "text": BASE,
-    "results": BASE | {"text"},
-    "store": BASE | {"text", "results"},
-    "corpora": BASE | {"text", "store"},
-    "chat": BASE | {"text"},
-    "networks": BOTTOM,
-    "inference": BOTTOM | {"networks"},
-    "training": BOTTOM | {"networks", "inference"},
-    "figures": BOTTOM,
-    "processes": BOTTOM,
-    "ui": BOTTOM | {"chat", "figures", "processes"},
-    "pages": {"ui"},
-    "app": {"ui"},
-}
-HEAVY = {
-    "keras": {"networks", "inference", "training"},
-    "tensorflow": {"networks"},
-    "ai_edge_litert": {"inference"},
-    "jax": {"networks"},
-    "torch": {"inference"},
-    "streamlit": {"ui", "pages", "app", "commands"},
-    "plotly": {"figures", "ui"},
-}
-ENTRY_POINTS = {"commands", "cli", "__init__", "__main__"}
-FILES = [ROOT / "app.py", *(ROOT / "pages").glob("*.py"), *(ROOT / "nmt").rglob("*.py")]
 
 
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name.split(".") for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            assert node.level == 0
-            yield from ([*node.module.split("."), alias.name] for alias in node.names)
-
-
-def test_imports_point_one_way():
-    for path in FILES:
-        parts = path.relative_to(ROOT).with_suffix("").parts
-        home = parts[1] if parts[0] == "nmt" else parts[0]
-        for library, *inner in imports(path):
-            notebook = path.name == "translation.py" and inner[-1:] == ["notebook_html"]
-            if library == "nmt" and home not in ENTRY_POINTS and not notebook:
-                assert inner[0] in MAY_IMPORT[home] | {home}, f"{path} imports nmt.{inner[0]}"
-            assert home in HEAVY.get(library, {home}), f"{path} imports {library}"
-            assert library not in ("tensorflow", "jax") or path.name == "backend.py"
+def last_line(code):
+    """Run `code` in a new process, without the settings that this one put in the environment."""
+    ours = ("TF_", "KERAS_BACKEND", "XLA_", "JAX_", "CUDA_VISIBLE_DEVICES")
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    command = [sys.executable, "-c", code]
+    return subprocess.check_output(command, cwd=ROOT, env=environment, text=True).splitlines()[-1]
 
 
 @pytest.mark.parametrize(
@@ -67,16 +28,86 @@ def test_imports_point_one_way():
         ("import app, nmt.ui.translate, nmt.ui.chat; nmt.heatmap", ["keras", "tensorflow"]),
         ("import streamlit as st, nmt.ui.typing_box; st.text_area('a')", ["pandas"]),
         (
+            "import nmt.training.launching, nmt.training.order, nmt.networks.devices",
+            ["keras", "tensorflow", "jax"],
+        ),
+        (
             "from nmt.chat.guard import fixed_reply; fixed_reply('helo')",
             ["keras", "tensorflow", "torch", "transformers", "streamlit"],
         ),
         (
             "from nmt.cli import main; main(['translate', 'ar-en/bahdanau', 'نعم'])",
-            ["keras", "tensorflow", "pyarrow", "torch"],
+            ["keras", "tensorflow", "pandas", "pyarrow", "torch"],
         ),
     ],
 )
 def test_what_a_process_never_loads(code, absent):
-    check = f"{code}\nimport sys\nprint([name for name in {absent} if sys.modules.get(name)])"
-    output = subprocess.check_output([sys.executable, "-c", check], cwd=ROOT, text=True)
-    assert output.splitlines()[-1] == "[]"
+    check = f"{code}\nimport sys\nprint([name for name in {absent} if name in sys.modules])"
+    assert last_line(check) == "[]"
+
+
+def test_isolating_leaves_other_libraries_and_the_gpu_alone():
+    code = """
+import os
+from nmt.isolation import importing_keras, isolate
+isolate()
+with importing_keras():
+    try:
+        import pandas
+    except ImportError:
+        pass
+    else:
+        raise SystemExit("Keras could import pandas")
+import pandas
+print([name for name in ("CUDA_VISIBLE_DEVICES", "JAX_PLATFORMS") if name in os.environ])
+"""
+    assert last_line(code) == "[]"
+
+
+REPORT = """
+import json, os, sys
+import tensorflow as tf
+print(json.dumps({
+    "loaded": [name for name in ("pandas", "pyarrow", "matplotlib", "jax") if name in sys.modules],
+    "log level": os.environ["TF_CPP_MIN_LOG_LEVEL"],
+    "gpus": len(tf.config.get_visible_devices("GPU")),
+}))
+"""
+
+
+@pytest.mark.needs("tensorflow")
+def test_attribution_keeps_tensorflow_off_the_gpu_and_away_from_pyarrow():
+    code = """
+import nmt
+from nmt.isolation import isolate
+isolate()
+import nmt.backends.keras_gradients
+model = nmt.load("ar-en/bahdanau")
+model.attribute(model.translate("نعم"))
+"""
+    assert json.loads(last_line(code + REPORT)) == {"loaded": [], "log level": "3", "gpus": 0}
+
+
+@pytest.mark.needs("tensorflow")
+def test_training_keeps_tensorflow_away_from_pyarrow(tmp_path):
+    (corpus := tmp_path / "pairs.tsv").write_text("".join(f"a{n}\tb{n}\n" for n in range(40)))
+    arguments = ["train", str(corpus), "--preset", "quick", "--epochs", "1"]
+    code = f"from nmt.cli import main; assert not main({arguments})"
+    found = json.loads(last_line(code + REPORT))
+    assert (found["loaded"], found["log level"]) == ([], "3")
+
+
+@pytest.mark.parametrize(
+    ("installed", "advice"),
+    [
+        ((), "tensorflow[and-cuda]"),
+        (("nvidia-cudnn-cu13",), ".[jax-cuda]"),
+        (("nvidia-cudnn-cu12", "nvidia-cudnn-cu13"), "new environment"),
+    ],
+)
+def test_the_advice_never_installs_a_second_cudnn(monkeypatch, installed, advice):
+    monkeypatch.setattr(devices.platform, "system", lambda: "Linux")
+    monkeypatch.setattr(devices, "_ask_driver", lambda field: "Tesla T4")
+    monkeypatch.setattr(devices, "_is_installed", installed.__contains__)
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    assert advice in devices.missing_gpu(jax=False)

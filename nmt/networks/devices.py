@@ -1,17 +1,27 @@
-"""What a run trains on, as plain data that the app can show without TensorFlow."""
+"""Describes the device that a run trains on. The app can import this without loading Keras."""
 
 import os
 import platform
 import shutil
 import subprocess
+from importlib.metadata import distributions
 
 import msgspec
 
 from nmt.store.sizes import Size
 
+TWO_CUDNNS = (
+    "cuDNN is installed for both CUDA 12 and CUDA 13, and one has overwritten the other. Make a "
+    "new environment with only one of them: see Devices in docs/training.md."
+)
+
 
 class Device(msgspec.Struct, frozen=True):
-    """With `xla`, steps are compiled for each shape. `flops` is a measured matrix product rate."""
+    """A CPU or a GPU.
+
+    With `xla`, the training step is compiled for each shape of batch. `note` says why no GPU is
+    used, and `flops` is the measured speed of a matrix product, in operations per second.
+    """
 
     name: str
     gpu: bool
@@ -26,20 +36,21 @@ class Device(msgspec.Struct, frozen=True):
 
     @classmethod
     def card(cls, name: str, capability: int) -> "Device":
-        """bfloat16 needs compute capability 8. From 7, float16 with loss scaling is worth it."""
+        """Describe a GPU. bfloat16 needs compute capability 8, and float16 pays off from 7."""
         precision = {8: "mixed_bfloat16", 7: "mixed_float16"}.get(min(capability, 8), "float32")
         memory = _ask_driver("memory.total")
-        return cls(f"{name} ({memory})" if memory else name, True, precision, True)
+        title = f"{name} ({memory})" if memory else name
+        return cls(title, gpu=True, precision=precision, xla=True)
 
     def seconds_for(self, size: Size, source_tokens: int, target_tokens: int, steps: int) -> float:
-        """A rough time for so many steps. A weight costs six operations for each token."""
+        """Estimate the training time. Each weight costs about six operations for each token."""
         products = size.per_source_token * source_tokens + size.per_target_token * target_tokens
-        share, per_step = (0.1, 0.01) if self.gpu else (0.7, 0.04 + 1.5e-8 * size.weights)
-        return 6 * products / (share * self.flops) + per_step * steps + 20
+        efficiency, per_step = (0.1, 0.01) if self.gpu else (0.7, 0.04 + 1.5e-8 * size.weights)
+        return 6 * products / (efficiency * self.flops) + per_step * steps + 20
 
 
 def missing_gpu(jax: bool) -> str:
-    """Why the back end sees no GPU, and what mends it."""
+    """Explain why Keras's back end sees no GPU, and how to fix that."""
     if platform.system() == "Darwin":
         return "macOS has no CUDA build. For a GPU, run nmt train on Google Colab or on Linux."
     if platform.system() == "Windows":
@@ -49,8 +60,19 @@ def missing_gpu(jax: bool) -> str:
         return "No NVIDIA card answers. If there is one, install its driver; nvidia-smi checks it."
     if os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1"):
         return f"CUDA_VISIBLE_DEVICES hides the {card}. Unset it and start again."
-    package = "jax[cuda12]" if jax else "tensorflow[and-cuda]"
+    if _is_installed("nvidia-cudnn-cu12") and _is_installed("nvidia-cudnn-cu13"):
+        return TWO_CUDNNS
+    if not jax and _is_installed("nvidia-cudnn-cu13"):
+        return (
+            f"The {card} is there, but TensorFlow's CUDA libraries would overwrite PyTorch's. To "
+            "train on it, run: pip install '.[jax-cuda]' and set KERAS_BACKEND=jax"
+        )
+    package = "jax[cuda13]" if jax else "tensorflow[and-cuda]"
     return f"The {card} is there, but the CUDA libraries are not. Run: pip install '{package}'"
+
+
+def _is_installed(package: str) -> bool:
+    return any(distributions(name=package))
 
 
 def _ask_driver(field: str) -> str:
