@@ -1,4 +1,4 @@
-"""The Python call and the command, beside CTranslate2 and transformers on the same weights."""
+"""Times Nazar's Python API and command against CTranslate2 and transformers on the same weights."""
 
 import json
 import statistics
@@ -30,7 +30,7 @@ def run(setting: Setting) -> None:
     mine = partial(apart, sys.executable, "benchmarks.inference")
     (setting.handed / "english.txt").write_text("\n".join(setting.sentences(0)[:3000]), "utf-8")
     peers, ours = theirs(), mine()
-    # The machine's speed drifts, so the closest peer and Nazar then take turns.
+    # A machine's speed drifts, so the fastest peer and Nazar are then measured in turns.
     best, rounds = min(peers, key=lambda name: peers[name]["ms 1"]), []
     for _ in range(ROUNDS):
         rates = {f"rate {beam}": _rate(setting, beam) for beam in BEAMS}
@@ -62,7 +62,7 @@ def run(setting: Setting) -> None:
 
 
 def _rate(setting: Setting, beam: int) -> float:
-    """Through a pipe, once the command has answered a first line."""
+    """Return the command's sentences per second through a pipe, after it has answered one line."""
     command = [*COMMAND, "--beam", str(beam)]
     lines = (setting.handed / "many.txt").read_bytes()
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
@@ -84,7 +84,7 @@ def _milliseconds(call: Callable[[], object]) -> float:
 
 
 def _own(name: str, folder: Path) -> dict[str, Any]:
-    """A first visit has sentences of every length."""
+    """Time one model. Its first calls, on sentences of every length, are reported separately."""
     model, arabic = nmt.load(name), name.startswith("ar")
     mixed = (folder / ("many.txt" if arabic else "english.txt")).read_text("utf-8").splitlines()
     single = (folder / "single.txt").read_text("utf-8").splitlines()

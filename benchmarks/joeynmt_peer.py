@@ -1,4 +1,4 @@
-"""JoeyNMT's own `train` command, on a run's token ids, network size and batch size."""
+"""Times JoeyNMT's own `train` command on a run's token ids, network size and batch size."""
 
 import json
 import re
@@ -12,7 +12,7 @@ REPORT_EVERY = 10
 
 
 def joeynmt_speed(run: Run, python: str, steps: int) -> float:
-    """Real target tokens a second as JoeyNMT logs them, without its first report."""
+    """Return the target tokens per second that JoeyNMT logs, leaving out its first report."""
     network, training = run.settings.network, run.recipe().preset.training
     assert isinstance(network, TransformerSettings)
     folder = run.path / "joeynmt"

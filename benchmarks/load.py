@@ -1,4 +1,4 @@
-"""A class at work: websocket clients on loopback, each typing sentences of its own."""
+"""Simulates a class of students: local websocket clients that each type their own sentences."""
 
 import asyncio
 import json
@@ -21,7 +21,7 @@ PAGES = {"ar-en": "", "en-hi": "english_hindi", "chat": "chatbot"}
 
 
 class Client:
-    """Speaks Streamlit's protocol as a browser does."""
+    """A client that speaks Streamlit's protocol, as a browser does."""
 
     def __init__(self, socket: ClientConnection) -> None:
         self.socket, self.box = socket, ""
@@ -35,7 +35,7 @@ class Client:
         return client
 
     async def type(self, text: str) -> float:
-        """Milliseconds until the page has run. Fails unless its figure is of this very text."""
+        """Type `text`, check that the figure shows it, and return the milliseconds taken."""
         message, began = BackMsg(), time.perf_counter()
         message.rerun_script.widget_states.widgets.add(id=self.box, string_value=text)
         sources = await self._run(message)

@@ -1,4 +1,4 @@
-"""Starting a Streamlit app on a free port. The browser tests use this too."""
+"""Starts a Streamlit app on a free port. The browser tests use this too."""
 
 import os
 import socket
@@ -22,7 +22,7 @@ class Server:
     process: psutil.Process
 
     def megabytes(self) -> float:
-        """Of the app and its workers together."""
+        """Return the memory that the app and its workers use together."""
         family = [self.process, *self.process.children(recursive=True)]
         return float(sum(process.memory_info().rss for process in family) / 1e6)
 

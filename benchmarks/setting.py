@@ -18,7 +18,10 @@ MODEL = "ar-en/transformer"
 
 @dataclass
 class Setting:
-    """`corpus` is Tatoeba's English–Arabic text, and `peers` holds the peers' environments."""
+    """A run's inputs.
+
+    `corpus` is Tatoeba's English–Arabic, and `peers` has the peers' environments.
+    """
 
     corpus: Path
     peers: Path
@@ -28,7 +31,7 @@ class Setting:
         return str(self.peers / environment / ("Scripts" if os.name == "nt" else "bin") / "python")
 
     def sentences(self, side: int = 1) -> list[str]:
-        """Single sentences, none twice, in a fixed random order."""
+        """Return distinct single sentences, in a fixed random order. Side 1 is the Arabic."""
         texts = (pair[side] for pair in Corpus((str(self.corpus),)).pairs())
         found = [t for t in dict.fromkeys(texts) if not set(t[:-1]) & set(".!?؟۔")]
         found = [text for text in found if (direction(text) == "rtl") == bool(side)]
@@ -36,18 +39,18 @@ class Setting:
         return found
 
     def of_words(self, count: int, many: int) -> list[str]:
-        """Arabic texts of exactly `count` words, cut from the corpus read as one stream."""
+        """Return `many` Arabic texts of exactly `count` words, cut from the running corpus."""
         words = [word.strip(".!?؟") for text in self.sentences() for word in text.split()]
         words = [word for word in words if word.isalpha()]
         return [" ".join(words[i * count : (i + 1) * count]) for i in range(many)]
 
     @cached_property
     def handed(self) -> Path:
-        """The folder that `benchmarks.peers` reads: 16 tokens a sentence, and 2,000 mixed."""
+        """The folder for `benchmarks.peers`, with sentences of about 16 tokens and 2,000 mixed."""
         model, folder = find(MODEL), self.scratch / "handed"
         shutil.copytree(model.path, folder)
         np.savez(folder / "weights.npz", allow_pickle=False, **model.weights())
-        # The peers have no stand-ins.
+        # The peers cannot carry items, so sentences that have any are left out.
         plain = (text for text in self.sentences() if not model.source.encode(text).carried)
         texts = list(map(model.source.normaliser, plain))
         single = [text for text in texts[2000:] if 14 <= len(model.source.ids(text)) <= 18]

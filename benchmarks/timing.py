@@ -1,4 +1,4 @@
-"""The one way in which Nazar and its peers are timed. It needs only the standard library."""
+"""Times Nazar and its peers in the same way. It needs only the standard library."""
 
 import statistics
 import time
@@ -12,7 +12,9 @@ WARM_UP = 10
 def measure(
     translate: Callable[[list[str], int], list[str]], single: list[str], many: list[str]
 ) -> dict[str, Any]:
-    """For each beam: the median milliseconds for one sentence, and sentences a second for many."""
+    """For each beam size, measure the median milliseconds for one sentence, and the sentences per
+    second for many.
+    """
     found: dict[str, Any] = {}
     for beam in BEAMS:
         times, outputs = [], []

@@ -39,7 +39,7 @@ def examples(run: Run) -> EncodedCorpus:
 
 
 def ours(run: Run) -> float:
-    """Real target tokens a second, over the steps after the first."""
+    """Return the target tokens per second, without padding, over the steps after the first."""
     from nmt.networks.build import build_network
     from nmt.training.learner import Learner
 
@@ -63,7 +63,7 @@ def tutorial(run: Run) -> float:
 
 
 def memory(run: Run) -> float:
-    """Megabytes that the process holds once the corpus is prepared and encoded."""
+    """Return the megabytes that the process holds once the corpus is prepared and encoded."""
     prepare(run, iter)
     _held = examples(run)
     return psutil.Process().memory_info().rss / 1e6
@@ -98,7 +98,8 @@ def run(setting: Setting) -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "tutorial":  # it is faster with TensorFlow's own choice than with Nazar's
+    # The tutorial's loop is faster with TensorFlow's default than with Nazar's.
+    if sys.argv[1] == "tutorial":
         os.environ["TF_NUM_INTEROP_THREADS"] = "0"
     isolate(training=True)
     measure = {"ours": ours, "tutorial": tutorial, "memory": memory}[sys.argv[1]]

@@ -1,6 +1,8 @@
-"""classic-bahdanau the way tutorials write it: stock Keras layers, one Python-level decoder step
-for each position, and every batch padded to the corpus's longest sentence. The step is a
-`tf.function`, as it is in the better tutorials."""
+"""The preset classic-bahdanau, written as tutorials write it.
+
+It has stock Keras layers, a decoder step in Python for each position, and every batch padded to the
+corpus's longest sentence. The training step is a `tf.function`, as in the better tutorials.
+"""
 
 import time
 from typing import Any
@@ -16,7 +18,7 @@ from nmt.text.tokens import PAD, START
 
 
 def tutorial_speed(run: Run, steps: int) -> float:
-    """Real target tokens a second, over the steps after the first."""
+    """Return the target tokens per second, without padding, over the steps after the first."""
     network, size = run.settings.network, run.recipe().preset.training.batch
     assert isinstance(network, RecurrentSettings)
     pairs = list(run.pairs(TRAIN_FILE))

@@ -1,4 +1,4 @@
-"""Starting a process of ours."""
+"""Starts Nazar's child processes."""
 
 import os
 import subprocess
@@ -11,13 +11,17 @@ from nmt.paths import PACKAGE, data_path
 def start(
     module: str, *arguments: str, niceness: int = 0, detached: bool = False, **options: Any
 ) -> subprocess.Popen[Any]:
-    """`python -m module`, beside this very package and with this data directory, if that was
-    relative. With `niceness`, up to 19, the pages come first. A `detached` one is not stopped
-    with the app's terminal. `options` are `Popen`'s."""
+    """Run `python -m module`, with the same package and data directory as this process.
+
+    A `niceness` of up to 19 lowers its priority, so that the pages stay responsive. A `detached`
+    process keeps running when the app's terminal closes. The `options` go to `subprocess.Popen`.
+    """
     flags = 0
     if sys.platform == "win32":
-        flags |= detached * (subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP)
-        flags |= bool(niceness) * subprocess.BELOW_NORMAL_PRIORITY_CLASS
+        if detached:
+            flags |= subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+        if niceness:
+            flags |= subprocess.BELOW_NORMAL_PRIORITY_CLASS
     process = subprocess.Popen(
         [sys.executable, "-m", module, *arguments],
         cwd=PACKAGE.parent,

@@ -1,1 +1,1 @@
-"""Peers that run in their own environment, on the very weights of a Nazar Transformer."""
+"""Other toolkits, run in their own environment on the weights of a Nazar Transformer."""

@@ -12,7 +12,8 @@ single, many = handed.sentences("single"), handed.sentences("many")
 callers = variants(handed)
 found = {name: measure(callers[name], single, many) for name in only or callers}
 if not only:
-    from benchmarks.peers.generate import Generator  # PyTorch's threads come last
+    # PyTorch is imported last, so that its threads do not disturb the others.
+    from benchmarks.peers.generate import Generator
 
     found["transformers"] = measure(Generator(handed).translate, single, [])
 print(json.dumps(found))

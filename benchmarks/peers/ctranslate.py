@@ -1,4 +1,4 @@
-"""CTranslate2, at its best of two precisions and of two ways to use the cores."""
+"""CTranslate2, in each of two precisions and two ways of using the cores."""
 
 import os
 from collections.abc import Callable
@@ -17,7 +17,7 @@ def variants(handed: Handed) -> dict[str, Translate]:
     for kind in ("float32", "int8"):
         for inter, intra in ((cores, 1), (1, cores)):
             options = {"compute_type": kind, "inter_threads": inter, "intra_threads": intra}
-            translator = ctranslate2.Model(str(handed.folder / "ct2"), **options)
+            translator = ctranslate2.Translator(str(handed.folder / "ct2"), **options)
             found[f"CTranslate2 {kind}, {inter}×{intra} threads"] = _caller(handed, translator)
     return found
 

@@ -1,4 +1,4 @@
-"""transformers' `generate`. Its Pegasus has the same wiring as Nazar's Transformer."""
+"""The `generate` method of transformers, on Pegasus, which has the same architecture as ours."""
 
 from typing import Any
 
@@ -32,7 +32,7 @@ class Generator:
         self._take_weights()
 
     def __call__(self, text: str, beam: int) -> tuple[list[int], Any]:
-        """The source's ids, and all that `generate` returns."""
+        """Return the source's ids, and everything that `generate` returns."""
         ids = [*self.handed.source.encode(text), END]
         options = {"output_attentions": True, "return_dict_in_generate": True}
         longest = 2 * len(ids) + 12

@@ -1,4 +1,4 @@
-"""What the benchmark hands to a peer: a folder with weights, tokenizers and sentences."""
+"""The folder of weights, tokenizers and sentences that the benchmark hands to a peer."""
 
 import json
 from pathlib import Path
@@ -24,11 +24,11 @@ class Handed:
         self.positions = np.hstack([np.sin(angles), np.cos(angles)]).astype("float32")
 
     def sentences(self, name: str) -> list[str]:
-        """Already normalised, which spares the peer that work."""
+        """Return sentences that are already normalised, which spares the peer that work."""
         return (self.folder / f"{name}.txt").read_text("utf-8").splitlines()
 
     def linear(self, *names: str) -> tuple[Any, Any]:
-        """Several layers as one, with the kernel as [outputs, inputs]."""
+        """Return the kernel [outputs, inputs] and the bias of several layers, joined into one."""
         kernel = np.hstack([self.weights[f"{name}.kernel"] for name in names]).T.copy()
         return kernel, np.hstack([self.weights[f"{name}.bias"] for name in names])
 

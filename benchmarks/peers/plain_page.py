@@ -1,8 +1,8 @@
-"""Pages to measure against: `KIND=… streamlit run plain_page.py`.
+"""Baseline pages to measure against. Run one with `KIND=… streamlit run plain_page.py`.
 
-"empty" writes a word, and "widgets" has one of each of a translation page's and nothing behind
-them. "echo" repeats the text, and "plain" is the page that one would write with transformers and
-`st.plotly_chart`; these two wait for a pause in typing as long as Nazar does.
+"empty" writes one word. "widgets" has each kind of widget that a translation page has, with nothing
+behind them. "echo" repeats the text, and "plain" is the page that one would write with transformers
+and `st.plotly_chart`. The last two wait as long for a pause in typing as Nazar does.
 """
 
 import os

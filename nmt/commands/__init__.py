@@ -1,1 +1,1 @@
-"""What each subcommand does. Each imports what it needs, so that `--help` answers at once."""
+"""The subcommands of `nmt`. Each imports its libraries late, so that `--help` answers at once."""

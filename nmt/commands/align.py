@@ -1,4 +1,4 @@
-"""The command that links the words of sentence pairs."""
+"""The command that aligns the words of sentence pairs."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from nmt.commands.use import load_model
 from nmt.errors import NazarError
 
 if TYPE_CHECKING:
-    from nmt.corpora.readers import Corpus, Pair, Reading, Row
+    from nmt.corpora.readers import Corpus, OpenCorpus, Pair, Row
     from nmt.model import Model
 
 _BATCH, _ENOUGH_TO_JUDGE = 500, 200
@@ -24,7 +24,7 @@ _NO_TAB = "There is no TAB between the source and the target."
 def align(arguments: argparse.Namespace) -> None:
     """Print the i-j links between the words of each sentence pair."""
     first = Path(arguments.file[0])
-    # A pipe cannot be read twice, and so cannot be examined first.
+    # A pipe cannot be read twice, so its format cannot be detected first.
     piped = first.exists() and not first.is_dir() and not (first.is_file() and first.stat().st_size)
     if len(arguments.file) == 1 and (arguments.file[0] == "-" or piped):
         if arguments.columns or arguments.header or arguments.sheet:
@@ -61,8 +61,8 @@ def _align_stream(model: Model, path: str, swap: bool) -> None:
     each_line(path, outputs)
 
 
-def _reading(corpus: Corpus) -> Reading:
-    """In a TAB-separated file that says nothing else, the pair is the first two columns."""
+def _reading(corpus: Corpus) -> OpenCorpus:
+    """Open a corpus. If the columns of a TAB-separated file are unclear, use the first two."""
     from msgspec.structs import replace
 
     from nmt.corpora.columns import UnclearColumnsError
@@ -76,8 +76,8 @@ def _reading(corpus: Corpus) -> Reading:
         return opened(replace(corpus, columns=("1", "2")))
 
 
-def _align_file(model: Model, reading: Reading) -> None:
-    """One line for each row, so that the two can be laid side by side."""
+def _align_file(model: Model, reading: OpenCorpus) -> None:
+    """Print one line for each row of the file, so that the two can be laid side by side."""
     from nmt.text.scripts import check_sides
 
     check_sides(reading.pairs(), model.info.languages)

@@ -1,4 +1,4 @@
-"""The options with which every command reads a corpus."""
+"""The options for reading a corpus, which the commands share."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from nmt.corpora.readers import Corpus, Reading
+    from nmt.corpora.readers import Corpus, OpenCorpus
 
 
 def add_corpus_options(add: Callable[..., object]) -> None:
@@ -24,8 +24,8 @@ def chosen_corpus(paths: Sequence[str], arguments: argparse.Namespace) -> Corpus
     return Corpus.of(paths, arguments.swap, arguments.columns, arguments.header, arguments.sheet)
 
 
-def opened(corpus: Corpus) -> Reading:
-    """Says on standard error what was inferred about the file."""
+def opened(corpus: Corpus) -> OpenCorpus:
+    """Open a corpus, and print what was inferred about it to standard error."""
     reading = corpus.open()
     if notes := reading.notes():
         print(*notes, file=sys.stderr)

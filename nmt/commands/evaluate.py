@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from nmt.corpora.readers import Pair
     from nmt.model import Model
 
-# A token stands for a byte or more, so shorter sentences are well within any model's limit.
+# A token covers at least one byte, so a sentence of up to this many bytes fits any model.
 _SURELY_SHORT = 128
 
 
@@ -64,7 +64,11 @@ def _may_be_too_long(pair: Pair) -> bool:
 
 
 def _too_long(model: Model, pairs: list[Pair]) -> list[Pair]:
-    """Only the model knows its tokens and its limit, so it is asked: a few hundred at a time."""
+    """Return the pairs that the model refuses as too long.
+
+    Only it knows its tokens and its limit, so it scores up to 500 pairs at a time, and a batch that
+    fails is halved.
+    """
     if len(pairs) <= 500:
         try:
             model.score_pairs(pairs)

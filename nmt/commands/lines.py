@@ -1,4 +1,4 @@
-"""One line out for each line in, in batches where the input allows."""
+"""Prints one line of output for each line of input, in batches where the input allows."""
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -24,7 +24,10 @@ def warn(message: str) -> None:
 
 
 def each_line(path: str, outputs: Callable[[Sequence[str]], Iterable[Output]]) -> None:
-    """Print one line for each line of a file. A bad line stops it, after those before it."""
+    """Print one line for each line of a file.
+
+    A bad line raises an error once the lines before it are printed.
+    """
     done = 0
 
     def emit(lines: Sequence[bytes]) -> None:
@@ -47,7 +50,7 @@ def each_line(path: str, outputs: Callable[[Sequence[str]], Iterable[Output]]) -
 
 
 def _arrived_lines(file: BufferedIOBase) -> Iterator[list[bytes]]:
-    """Whole lines as they arrive: many at once from a file, one at a time from a keyboard."""
+    """Yield whole lines as they arrive: many at once from a file, or singly from a keyboard."""
     rest = b""
     while chunk := file.read1(1 << 17):
         whole, newline, rest = (rest + chunk).rpartition(b"\n")

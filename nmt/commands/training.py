@@ -60,7 +60,8 @@ def train(arguments: argparse.Namespace) -> None:
     try:
         _follow(run, None)
     except NazarError:
-        if (run.path / INPUTS_FILE).is_file():  # nothing was trained, so free the name again
+        # Nothing was trained, so the run's name is freed again.
+        if (run.path / INPUTS_FILE).is_file():
             run.delete(keep_folder=existed)
         raise
 
@@ -118,7 +119,7 @@ def _follow(run: Run, epochs: int | None) -> None:
 
     def interrupted(number: int, frame: object) -> None:
         stop.set()
-        signal.signal(number, signal.SIG_DFL)  # a second Ctrl-C ends it at once
+        signal.signal(number, signal.SIG_DFL)  # A second Ctrl-C ends the process at once.
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, interrupted)

@@ -1,1 +1,1 @@
-"""Corpora as people have them: reading, generating, downloading, splitting and surveying."""
+"""Reads, generates, downloads, splits and summarises corpora, in the formats that people have."""

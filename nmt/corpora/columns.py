@@ -1,4 +1,4 @@
-"""Which two of a table's columns are the pair."""
+"""Decides which two columns of a table are the source and the target."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -17,12 +17,12 @@ _MOST_LISTED = 12
 
 
 class UnclearColumnsError(NazarError):
-    """More than two columns could be the pair."""
+    """More than two columns could be the source and the target."""
 
 
 @dataclass(frozen=True)
 class Columns:
-    """A table's columns. `header` is the number of the row that names them, or 0.
+    """A table's columns. `header` is the number of the row that names them, or 0 if none does.
 
     A column without a name has "" in `labels`. `body` is a sample of the rows below the header.
     """
@@ -34,7 +34,7 @@ class Columns:
 
     @classmethod
     def of(cls, table: Table, header: int | None, wanted: Sequence[str] = ()) -> "Columns":
-        """With None for the `header`, it is looked for."""
+        """Read a table's columns. If `header` is None, the header row is detected."""
         if table.labels:
             return cls(table.name, 0, list(table.labels), list(table.sample.values()))
         header = find_header(table, wanted) if header is None else header
@@ -46,7 +46,8 @@ class Columns:
             raise NazarError(f"No row at the start of {table.name} has two columns.")
         widths = Counter(map(len, rows))
         width = min(widths, key=lambda each: (-widths[each], each), default=0)
-        # Sentences hold commas, so there a cell beyond the header is the rest of a sentence.
+        # Sentences contain commas, so in a CSV file a cell beyond the header is the rest of a
+        # sentence.
         width = len(names) if names[1:] and table.separator == "," else max(width, len(names))
         body = [_padded(row, width) for row in [r for r in rows if len(r) <= width] or rows]
         return cls(table.name, header, _padded(names, width), body)
@@ -55,7 +56,11 @@ class Columns:
         return self.labels[column] or f"column {column + 1}"
 
     def with_text(self) -> list[int]:
-        """Those that are named or filled, apart from credits and, if they can be spared, ids."""
+        """Return the columns that could be one side of the pair.
+
+        Those are the ones with text or a name. Licence credits are left out, and so are numbers if
+        two other columns remain.
+        """
         found = [
             column
             for column, label in enumerate(self.labels)
@@ -63,12 +68,16 @@ class Columns:
             or (label and not any(row[column] for row in self.body))
         ]
         numbers = list(filter(self._is_numbers, found))
-        if len(found) - len(numbers) < 2:  # then numbers are one side, unless they are called ids
+        # Then the numbers are one side, unless their name says that they are ids.
+        if len(found) - len(numbers) < 2:
             numbers = [c for c in numbers if self._meaning(c).role == "note"]
         return [column for column in found if column not in numbers]
 
     def pair(self, wanted: Sequence[str] = ()) -> tuple[int, int]:
-        """The source's and the target's index. `wanted` names them, or numbers them from 1."""
+        """Return the indices of the source and the target columns.
+
+        `wanted` gives their names, or their numbers counted from 1.
+        """
         if wanted:
             return self._named(wanted)
         text = self.with_text()
@@ -83,7 +92,7 @@ class Columns:
         if len(sources) == len(targets) == 1:
             return sources[0], targets[0]
         no_notes = those(lambda m: m.role != "note")
-        # Beside a language, "source" may well say where a sentence was found.
+        # Next to a column named after a language, "source" may mean where a sentence was found.
         named = those(lambda m: m.role in ("text", "target") or m.language)
         for chosen in (text, no_notes, [] if sources else named, self._before_remarks(no_notes)):
             if len(chosen) == 2:
@@ -98,7 +107,7 @@ class Columns:
         )
 
     def _before_remarks(self, columns: list[int]) -> list[int]:
-        """The first two, if they are mostly filled and the later ones are mostly empty."""
+        """Return the first two columns, if they are mostly filled and the rest are mostly empty."""
         full = [c for c in columns if 2 * sum(bool(row[c]) for row in self.body) >= len(self.body)]
         return full if full == columns[:2] else []
 
@@ -125,7 +134,8 @@ class Columns:
 
     def _listed(self) -> str:
         titles = [self.title(column)[:40] for column in range(len(self.labels))[:_MOST_LISTED]]
-        return f"It has: {', '.join(titles)}{' and more' * (len(titles) < len(self.labels))}."
+        more = " and more" if len(titles) < len(self.labels) else ""
+        return f"It has: {', '.join(titles)}{more}."
 
 
 def is_text(cell: str) -> bool:

@@ -1,4 +1,4 @@
-"""Delimited text: TSV, CSV, Tatoeba's exports, and what spreadsheets make of them."""
+"""Reads delimited text: TSV, CSV, Tatoeba's exports, and what spreadsheets make of them."""
 
 import csv
 from collections import Counter, deque
@@ -12,7 +12,8 @@ from nmt.corpora.tables import SAMPLE, Table
 from nmt.errors import NazarError
 
 _SEPARATORS = "\t;,|"
-# A quoted cell may hold TABs or line breaks. With both, it is a speech that runs over several rows.
+# A quoted cell may hold TABs or line breaks. If it seems to hold both, its quotation marks are
+# really those of a speech that runs over several rows.
 _CELL = r'(?: *"(?:(?:[^"\t]|"")*+|(?:[^"\n]|"")*+)" *|[^"\t\n]*+)'
 _QUOTED_RECORD = regex.compile(rf"{_CELL}(?:\t{_CELL})*+\n?")
 _OPEN_RECORD = regex.compile(rf'(?:{_CELL}\t)*+ *"(?:[^"\t]|"")*+')
@@ -44,14 +45,17 @@ def first_lines(file: TextFile) -> list[str]:
 
 
 def find_separator(lines: list[str]) -> str | None:
-    """The one that cuts the most rows into the same number of cells, if it so cuts half of them."""
+    """Return the separator that cuts the most rows into the same number of cells.
+
+    Return None unless it does so for at least half of the rows.
+    """
 
     def agreeing(separator: str) -> tuple[int, int]:
-        """That number of rows, and the number of all rows."""
+        """Return how many rows have the most common number of cells, and the total of rows."""
         quote = None if separator == "\t" else '"'
         try:
             rows = list(csv.reader(lines, delimiter=separator, quotechar=quote))
-        except csv.Error:  # a quotation mark that is never closed
+        except csv.Error:  # A quotation mark is never closed.
             rows = [line.split(separator) for line in lines]
         widths = Counter(len(row) for row in rows if len(row) > 1)
         return max(widths.values(), default=0), len(rows)
@@ -64,9 +68,10 @@ def find_separator(lines: list[str]) -> str | None:
 
 
 def follows_quoting(file: TextFile) -> bool:
-    """A spreadsheet quotes TAB-separated cells; in Tatoeba's files a quotation mark is text.
+    """Return whether the quotation marks in a TAB-separated file enclose cells.
 
-    Most of the rows with quotation marks decide, so that one odd row changes no other.
+    They do if a spreadsheet saved it, but in Tatoeba's files they are part of the text. The rows
+    with quotation marks vote, so that one odd row does not change how the others are read.
     """
     records = _records(islice(file.lines(), _LINES_TO_JUDGE_BY))
     votes = Counter(is_quoted(record) for record in records if '"' in record)
@@ -74,7 +79,7 @@ def follows_quoting(file: TextFile) -> bool:
 
 
 def is_quoted(record: str) -> bool:
-    """Whether its quotation marks are a spreadsheet's. In `" I know "` they are words."""
+    """Return whether a record's quotation marks enclose cells. In `" I know "` they are text."""
     return bool(_QUOTED_RECORD.fullmatch(record)) and not _QUOTES_AS_WORDS.search(record)
 
 
@@ -92,7 +97,7 @@ def _can_be_unquoted(record: str) -> bool:
 
 
 def _records(lines: Iterable[str]) -> Iterator[str]:
-    """Each line, or each run of lines that a quoted cell holds together."""
+    """Yield each record: one line, or several lines that a quoted cell holds together."""
     rest, ahead = iter(lines), deque[str]()
     while line := ahead.popleft() if ahead else next(rest, ""):
         if '"' in line and _OPEN_RECORD.fullmatch(line):

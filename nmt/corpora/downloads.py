@@ -1,4 +1,4 @@
-"""Public corpora, fetched only when a person asks, and kept."""
+"""Downloads public corpora when the user asks for one, and caches them."""
 
 import http.client
 import tempfile
@@ -28,7 +28,10 @@ def cached_path(name: str) -> Path:
 
 
 def download(name: str, progress: Callable[[int, int], object]) -> Path:
-    """The zip for a name in DOWNLOADS. `progress` gets the bytes so far and in all, if known."""
+    """Return the zip file for a name in DOWNLOADS.
+
+    `progress` is called with the bytes received so far and the total, which is 0 if it is unknown.
+    """
     url, path = DOWNLOADS[name], cached_path(name)
     if path.is_file():
         return path

@@ -1,4 +1,4 @@
-"""Plain, compressed and zipped files, as bytes or as lines of text, within limits."""
+"""Reads plain, compressed and zipped files as bytes or as lines of text, within size limits."""
 
 import bz2
 import gzip
@@ -17,13 +17,14 @@ from nmt.errors import NazarError
 from nmt.limits import MAX_LINE, MAX_UNPACKED, MAX_WHOLE
 
 _UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
-# What archives and folders hold beside the corpus.
+# Archives and folders often hold these files beside the corpus.
 _NOT_DATA = (
     *("*__macosx/*", ".*", "~$*", "thumbs.db", "desktop.ini"),
     *("readme*", "licen[cs]e*", "_about*", "*.pdf", "*.ids", "*.xml"),
 )
 _DAMAGE = (OSError, EOFError, RuntimeError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
-# Unicode, and the code pages in which Windows saves text. Rarer ones would win on short files.
+# These are Unicode and the common Windows code pages. Rarer ones would be detected by mistake in
+# short files.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1256", "cp1252", "cp1250", "cp1251", "cp1254", "cp932", "gb18030"),
@@ -52,7 +53,7 @@ class TextFile:
             raise NazarError(f"Cannot read {self.name}: {error}") from error
 
     def whole(self) -> bytes:
-        """For the formats that cannot be read a line at a time."""
+        """Return the whole file, for the formats that cannot be read a line at a time."""
         with self.opened() as stream:
             data = stream.read(MAX_WHOLE + 1)
         self.check_whole(len(data))
@@ -72,8 +73,11 @@ class TextFile:
 
     @cached_property
     def encoding(self) -> str:
-        """Only the start is examined, so where that is all ASCII the rest may be UTF-8."""
-        import chardet  # here, so that the app starts without it
+        """The detected encoding.
+
+        Only the start is examined, so pure ASCII there is read as UTF-8.
+        """
+        import chardet  # It is imported late, so that the app starts without it.
 
         found = chardet.detect(self._start, include_encodings=_ENCODINGS, no_match_encoding="utf-8")
         if not found["encoding"]:
@@ -90,9 +94,10 @@ class TextFile:
             return self.whole().decode(self.encoding)
 
     def lines(self, errors: str = "strict") -> Iterator[str]:
-        """Each line, ending in "\\n". A stray carriage return inside a line is a space."""
+        """Yield each line, ending in "\\n". A stray carriage return inside one becomes a space."""
         returns, feeds = self.start.count("\r"), self.start.count("\n")
-        ending = "\r" if returns > 3 * feeds else "\n"  # "CSV (Macintosh)" ends its lines so
+        # Excel's "CSV (Macintosh)" ends its lines with a carriage return alone.
+        ending = "\r" if returns > 3 * feeds else "\n"
         size = 0
         with self._decoding(), self.opened() as stream:
             text = io.TextIOWrapper(stream, self.encoding, errors, newline=ending)
@@ -118,7 +123,10 @@ class TextFile:
 
 
 def text_files(paths: Sequence[str]) -> list[TextFile]:
-    """The data files at `paths`, in order. A zip or a folder gives those inside it, by name."""
+    """Return the data files at `paths`, in order.
+
+    A zip or a folder gives the files inside it, sorted by name.
+    """
     found: list[TextFile] = []
     for path in (Path(path).expanduser() for path in paths):
         if path.is_dir():
@@ -146,7 +154,7 @@ def _unpacked(name: str, opener: Callable[[], Any]) -> TextFile:
 def _zipped(path: Path) -> list[TextFile]:
     def member(name: str) -> IO[bytes]:
         with zipfile.ZipFile(path) as archive:
-            return archive.open(name)  # keeps the file open until it is closed itself
+            return archive.open(name)  # The zip stays open until this member is closed.
 
     try:
         with zipfile.ZipFile(path) as archive:

@@ -1,4 +1,4 @@
-"""Which reader a corpus's files go to."""
+"""Chooses the reader for a corpus's files."""
 
 from collections.abc import Sequence
 
@@ -48,7 +48,7 @@ def sheet_names(paths: Sequence[str]) -> list[str]:
 
 
 def unpacks_to_more(paths: Sequence[str], limit: int) -> bool:
-    """Whether the files hold over `limit` bytes. No more than that is unpacked to find out."""
+    """Return whether the files unpack to over `limit` bytes, without unpacking more than that."""
     for file in text_files(paths):
         limit -= _size(file, limit)
         if limit < 0:

@@ -1,4 +1,4 @@
-"""Which row of a table, if any, names its columns."""
+"""Finds the row of a table that names its columns, if there is one."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -15,7 +15,10 @@ _SENTENCE_END = regex.compile(r"[.!?؟।]\W*$")
 
 
 def find_header(table: Table, wanted: Sequence[str]) -> int:
-    """Its number from 1, or 0. Only titles stand above a header, and never pairs."""
+    """Return the header's row number, counted from 1, or 0 if there is none.
+
+    Titles may stand above a header, but sentence pairs may not.
+    """
     wide = [(number, row) for number, row in table.sample.items() if sum(map(bool, row)) > 1]
     for place, (number, row) in enumerate(wide[:_LOOKED_AT]):
         if not _names_columns(row, wanted):
@@ -35,25 +38,30 @@ def find_header(table: Table, wanted: Sequence[str]) -> int:
 
 
 def _names_columns(row: list[str], wanted: Sequence[str]) -> bool:
-    """Whether it names two different things. "Arabic" beside "العربية" is one thing, translated."""
+    """Return whether a row names two different things, as a header does.
+
+    "Arabic" beside "العربية" is one thing and its translation, so it is a sentence pair.
+    """
     cells = [cell.lower() for cell in row]
     if wanted and all(name.lower() in cells and not name.isdigit() for name in wanted):
         return True
     beside_english = bool({"en", "eng"} & set(cells))
     meanings = set(filter(None, (meaning(cell, beside_english) for cell in cells)))
-    if not any(each.language for each in meanings):  # "score" and "الهدف" may be a pair of words
+    # Without a language's name, "score" and "الهدف" may be just a pair of words.
+    if not any(each.language for each in meanings):
         meanings = {each for each in meanings if each.role != "note"}
     return len(meanings) > 1
 
 
 def _stands_out(first: list[str], rest: list[list[str]]) -> bool:
-    """Whether a first row of unknown words differs from the others as only a header would."""
+    """Return whether a first row of unknown words differs from the rest as only a header would."""
     filled = [cell for cell in first if cell]
     if first[0].lower() == "id" and len(first) > 2:
         return True
     if len(rest) < 3 or len(set(filled)) < len(filled):
         return False
-    if filled == [str(number) for number in range(len(filled))]:  # as pandas numbers its columns
+    # This is how pandas numbers its columns.
+    if filled == [str(number) for number in range(len(filled))]:
         return not any(cell.isdigit() for row in rest for cell in row[-2:])
     if any(_SENTENCE_END.search(c.lower().removesuffix("no.")) or c.count(" ") > 4 for c in filled):
         return False
@@ -72,7 +80,7 @@ def _is_written_like(row: list[str], rest: list[list[str]]) -> bool:
 
 
 def _usual_script(rows: list[list[str]], column: int) -> str | None:
-    """That of nine in ten of the column's cells, if there is one."""
+    """Return the script of at least nine in ten of a column's cells, if there is one."""
     scripts = Counter(_script(row[column]) for row in rows if row[column:] and row[column])
     if 2 * scripts.total() < len(rows):
         return None
@@ -80,7 +88,10 @@ def _usual_script(rows: list[list[str]], column: int) -> str | None:
 
 
 def _script(cell: str) -> str:
-    """Empty without letters. Latin words turn up in every language, so any other script wins."""
+    """Return a cell's script, or "" if it has no letters.
+
+    Latin words appear in every language, so any other script takes priority.
+    """
     counts = word_counts(cell)
     if regex.search(r"[^\P{L}\p{Latin}]", cell):
         return next((code for code in ("ar", "hi") if counts[code]), "other")

@@ -1,4 +1,4 @@
-"""What a column's name says of it: "src_text", "ar-SA", "My translation" or "الجملة"."""
+"""Interprets a column's name, such as "src_text", "ar-SA", "My translation" or "الجملة"."""
 
 import unicodedata
 from functools import cache
@@ -18,7 +18,7 @@ _ROLES = {
         الجملة الجمل النص الكلمة العبارة اللغة वाक्य पाठ शब्द भाषा""",
 }
 _FILLERS = {"my", "your", "our", "the", "in", "human", "correct", "modern", "standard"}
-# Many codes are words too, such as "no" and "so". Only these are taken for codes wherever they are.
+# Many language codes are also words, such as "no" and "so". Only these always count as codes.
 _COMMON_CODES = {
     **{code: code for code in "ar en hi fr de es ur fa zh ru tr it pt ja".split()},  # noqa: SIM905
     **{"ara": "ar", "eng": "en", "hin": "hi", "fra": "fr", "deu": "de", "spa": "es"},
@@ -28,7 +28,7 @@ _TAG = regex.compile(r"([a-z]{2,3})(?:[-_](?:[a-z]{2}|[a-z]{4}|\d{3})){1,2}")
 
 
 class Meaning(NamedTuple):
-    """`detail` is the region or the number that tells "en-US" from "en-GB"."""
+    """What a column's name says. `detail` is a region or a number, such as the "us" of "en-US"."""
 
     role: str
     language: str = ""
@@ -36,7 +36,7 @@ class Meaning(NamedTuple):
 
 
 def meaning(label: str, any_code: bool = False) -> Meaning | None:
-    """None if `label` has a word that names no role and no language."""
+    """Interpret `label`. Return None if any of its words is neither a role nor a language."""
     label = label.lower().strip(" :*#")
     if not label or len(label) > 60 or regex.search(r"[.!?؟।]$", label.removesuffix("no.")):
         return None
@@ -57,14 +57,14 @@ def meaning(label: str, any_code: bool = False) -> Meaning | None:
 
 
 def _plain(word: str) -> str:
-    """The same for "الإنجليزية" and "انجليزي", and with or without accents or a nukta."""
+    """Normalise a word: "الإنجليزية" matches "انجليزي", and accents or a nukta are ignored."""
     bare = regex.sub(r"[\u0300-\u036f\u064b-\u0655\u093c]", "", unicodedata.normalize("NFKD", word))
     return regex.sub(r"^(?:بال|ال)(?=..)|[ةه]$", "", bare.lower())
 
 
 @cache
 def _vocabulary() -> tuple[dict[str, str], dict[str, str], set[str]]:
-    """Each word's role, each language's code by its names, and all the codes."""
+    """Return the role of each word, the code for each language's name, and the set of all codes."""
     from babel import Locale
 
     roles = {_plain(word): role for role, words in _ROLES.items() for word in words.split()}

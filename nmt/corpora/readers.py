@@ -1,4 +1,4 @@
-"""A corpus, whatever its format, as a stream of pairs."""
+"""Reads a corpus in any format as a stream of sentence pairs."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,7 @@ SPILT = "more columns than the other rows"
 
 
 class Row(NamedTuple):
-    """One row of a file. A `fault` is the reason why it gives no pair."""
+    """One row of a file. If it gives no pair, `fault` says why."""
 
     source: str = ""
     target: str = ""
@@ -28,10 +28,10 @@ class Row(NamedTuple):
 
 
 class Corpus(msgspec.Struct, frozen=True):
-    """One or two paths, or the name of a generated task.
+    """Where a corpus is and how to read it. `paths` are one or two files, or a generated task.
 
-    `columns` picks the two sides, and `sheet` a workbook's sheet. `header` is the number of the row
-    that names the columns: 0 if none does, and None to look for one.
+    `columns` picks the source and the target, and `sheet` picks a workbook's sheet. `header` is the
+    number of the row that names the columns. It is 0 if there is none, and None to detect it.
     """
 
     paths: tuple[str, ...]
@@ -49,7 +49,7 @@ class Corpus(msgspec.Struct, frozen=True):
         header: int | None = None,
         sheet: str = "",
     ) -> "Corpus":
-        """`columns` is as a person types it: "1,2" or "Arabic, English"."""
+        """Make a `Corpus` from `columns` as a user types them: "1,2" or "Arabic, English"."""
         named = tuple(filter(None, map(str.strip, columns.split(","))))
         return cls(tuple(paths), swap, named, header, sheet)
 
@@ -57,21 +57,21 @@ class Corpus(msgspec.Struct, frozen=True):
     def generated(self) -> bool:
         return len(self.paths) == 1 and self.paths[0] in TASKS
 
-    def open(self) -> "Reading":
+    def open(self) -> "OpenCorpus":
         if self.generated:
             (task,) = self.paths
-            return Reading(
+            return OpenCorpus(
                 self, Table(task, lambda: map(list, generate(task)), ("input", "output"))
             )
-        return Reading(self, read_table(self.paths, self.columns, self.sheet))
+        return OpenCorpus(self, read_table(self.paths, self.columns, self.sheet))
 
     def pairs(self, dropped: Counter[str] | None = None) -> Iterator[Pair]:
-        """Every usable pair, with single spaces. `dropped` counts the other lines by reason."""
+        """Yield every usable pair, with single spaces. `dropped` counts other lines by reason."""
         yield from self.open().pairs(dropped)
 
 
-class Reading:
-    """A corpus whose header and two columns are settled."""
+class OpenCorpus:
+    """An opened corpus, whose header and two columns have been chosen."""
 
     def __init__(self, corpus: Corpus, table: Table) -> None:
         self.table, self._generated = table, corpus.generated
@@ -82,7 +82,7 @@ class Reading:
         check_undamaged([pair for pair in sample if all(pair)], table.name)
 
     def notes(self) -> list[str]:
-        """What was inferred about the file, for a person to check."""
+        """Return what was inferred about the file, for the user to check."""
         columns = self.columns
         legacy = {name for name in self.table.encodings if not name.lower().startswith("utf")}
         notes = [f"The text is read as {name}." for name in sorted(legacy)]
@@ -94,7 +94,7 @@ class Reading:
         return notes
 
     def rows(self) -> Iterator[Row]:
-        """One for each row of the file, in order."""
+        """Yield a `Row` for each row of the file, in order."""
         columns, source, target = self.columns, self.source, self.target
         width, expected = len(columns.labels), {source, target, *columns.with_text()}
         names = self.table.sample.get(columns.header)
@@ -103,7 +103,8 @@ class Reading:
                 yield Row(fault=cells)
             elif not any(cells):
                 yield Row(fault="empty")
-            elif number <= columns.header or cells == names:  # joined files repeat their header
+            elif number <= columns.header or cells == names:
+                # Files that were joined together repeat their header.
                 yield Row(fault=HEADER)
             elif len(cells) <= max(source, target):
                 yield Row(fault=ONE_SIDE)

@@ -1,4 +1,4 @@
-"""Formats whose records name their own fields: JSON, JSON Lines and Parquet."""
+"""Reads the formats whose records name their own fields: JSON, JSON Lines and Parquet."""
 
 import io
 import json
@@ -22,7 +22,7 @@ _BLANK = object()
 
 
 def read_json(file: TextFile) -> Table:
-    """JSON and JSON Lines often go by each other's name, so the first line decides."""
+    """Read JSON or JSON Lines. The first line decides which, since the suffix is often wrong."""
     first, _, rest = file.start.strip().replace("\r", "\n").partition("\n")
     named_lines = file.suffix in JSON_LINES and not first.startswith("[")
     if named_lines or (rest and parsed(first) is not None):
@@ -35,7 +35,7 @@ def read_json(file: TextFile) -> Table:
 
 
 def parsed(line: str) -> object:
-    """One line's value, or None if it is not JSON."""
+    """Return the JSON value of one line, or None if it is not JSON."""
     try:
         return json.loads(line.rstrip(", \n"))
     except (ValueError, RecursionError):
@@ -52,7 +52,7 @@ def read_parquet(file: TextFile) -> Table:
 
 
 def parquet_batches(file: TextFile) -> Iterator["RecordBatch"]:
-    from arro3.io import read_parquet  # and not PyArrow, which cannot run beside TensorFlow
+    from arro3.io import read_parquet  # PyArrow is not used, because it can hang beside TensorFlow.
 
     data, size = io.BytesIO(file.whole()), 0
     with _reading_parquet(file), quietly():
@@ -73,14 +73,15 @@ def _reading_parquet(file: TextFile) -> Iterator[None]:
         yield
     except KeyboardInterrupt:
         raise
-    except BaseException as error:  # arro3 reports damage by a Rust panic, which is no Exception
+    except BaseException as error:
+        # arro3 reports a damaged file with a Rust panic, which is not an `Exception`.
         raise NazarError(
             f"Cannot read {file.name} as Parquet: it is incomplete, damaged or of another format."
         ) from error
 
 
 def _records_in(document: Any) -> list[object]:
-    """Those of an array, of the one array in an object, or of an object of columns."""
+    """Return the records of an array, of an object's only array, or of an object of columns."""
     if isinstance(document, list) and not any(isinstance(each, str) for each in document):
         return document
     if not isinstance(document, dict):
@@ -99,14 +100,18 @@ def _records_in(document: Any) -> list[object]:
 def _table(file: TextFile, records: Callable[[], Iterator[object]]) -> Table:
     sample = list(filter(None, map(_fields, islice(records(), SAMPLE))))
     if not sample:
-        lines = " It is not JSON Lines: one whole JSON object on each line."
-        raise NazarError(f"{file.name} holds no record.{lines * (file.suffix in JSON_LINES)}")
-    # The order that most records have gives the direction, whatever the first record lacks.
+        message = f"{file.name} holds no record."
+        if file.suffix in JSON_LINES:
+            message += " It is not JSON Lines: one whole JSON object on each line."
+        raise NazarError(message)
+    # The most common order of keys decides which side is the source, since the first record may
+    # lack one.
     orders = Counter(map(tuple, sample))
     by_use = sorted(orders, key=lambda order: (len(order) > 1, orders[order]), reverse=True)
     keys = list(dict.fromkeys(key for order in by_use for key in order))
     texts = [key for key in keys if _holds_text([record.get(key) for record in sample])]
-    keys = texts if len(texts) > 1 else keys  # so numbers are one side only if they have to be
+    # Numbers count as a side only if there are not two fields of text.
+    keys = texts if len(texts) > 1 else keys
     named = all(isinstance(key, str) for key in keys)
 
     def rows() -> Iterator[Cells]:
@@ -126,10 +131,10 @@ def _holds_text(values: list[object]) -> bool:
 
 
 def _fields(record: object) -> dict[Any, object]:
-    """An object's values by key, or an array's by position."""
+    """Return an object's values by key, or an array's values by position."""
     if isinstance(record, list):
         return dict(enumerate(record))
     if not isinstance(record, dict):
         return {}
-    inner = record.get("translation")  # the layout of Hugging Face's datasets
+    inner = record.get("translation")  # Hugging Face's datasets nest the pair like this.
     return inner if isinstance(inner, dict) else record

@@ -1,4 +1,4 @@
-"""Holding out a validation part without keeping the corpus in memory."""
+"""Chooses a validation set without keeping the corpus in memory."""
 
 import hashlib
 from collections.abc import Iterable
@@ -12,12 +12,15 @@ _BARE = Normaliser(fold=True, lowercase=True, expand_contractions=True, strip_pu
 
 
 def fingerprint(source: str) -> int:
-    """The same for sources that differ only in case, marks, contractions or punctuation."""
+    """Return a hash of a source that ignores case, diacritics, contractions and punctuation."""
     return int.from_bytes(hashlib.blake2b(_BARE(source).encode(), digest_size=8).digest())
 
 
 def held_out(sources: Iterable[str]) -> set[int]:
-    """The fingerprints of the validation part: the smallest, so the order of lines is no matter."""
+    """Return the fingerprints of the validation set.
+
+    They are the smallest ones, so the order of the lines does not matter.
+    """
     smallest: set[int] = set()
     count = 0
     for source in sources:

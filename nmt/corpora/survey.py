@@ -1,4 +1,4 @@
-"""What a person should see of a corpus before training on it."""
+"""Summarises a corpus, for the user to check before training on it."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ COVERED = 0.99
 
 @dataclass(frozen=True)
 class Survey:
-    """Figures in tokens are estimated from an even sample if the corpus has over SAMPLE pairs."""
+    """A corpus's statistics. Above SAMPLE pairs, token counts are estimated from an even sample."""
 
     first: list[Pair]
     pairs: int
@@ -46,7 +46,7 @@ class Survey:
 
 
 def survey(corpus: Corpus, preset: Preset, base: ModelFolder | None = None) -> Survey:
-    """`base` is a model to fine-tune, whose tokenizers are kept."""
+    """Summarise `corpus`. `base` is a model to fine-tune, whose tokenizers are then used."""
     dropped: Counter[str] = Counter()
     reading = corpus.open()
     count = sum(1 for _ in reading.pairs(dropped))

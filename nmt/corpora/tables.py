@@ -1,21 +1,21 @@
-"""The table of text that every format is read as."""
+"""The table of text that every corpus format is read into."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-Cells = list[str] | str  # a row, or the reason why a line gave none
+Cells = list[str] | str  # This is a row's cells, or the reason why a line gave no row.
 
 SAMPLE = 500
 
 
 @dataclass(frozen=True)
 class Table:
-    """`rows` starts from the top each time that it is called.
+    """A corpus as rows of cells. Each call of `rows` starts again from the top.
 
-    A format that names its columns itself gives `labels`. In any other, a row may be a header.
-    `separator` is what stands between the cells of a text file.
+    A format that names its own columns provides `labels`. In any other format, one of the rows may
+    be a header. `separator` is the character between the cells of a text file.
     """
 
     name: str
@@ -26,14 +26,14 @@ class Table:
 
     @cached_property
     def sample(self) -> dict[int, list[str]]:
-        """The first rows that hold any text, by their number from 1."""
+        """The first rows that hold any text, by their row number, counted from 1."""
         numbered = enumerate(self.rows(), 1)
         filled = ((n, row) for n, row in numbered if isinstance(row, list) and any(row))
         return dict(islice(filled, SAMPLE))
 
 
 def as_text(value: object) -> str:
-    """A typed cell as a person would have written it: 15, and not 15.0."""
+    """Return a cell's value as the user would have typed it, so 15.0 becomes "15"."""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return "" if value is None else str(value).strip()

@@ -1,4 +1,4 @@
-"""Translation memories, with a column for each language."""
+"""Reads TMX translation memories, as a table with a column for each language."""
 
 from collections.abc import Iterator, Sequence
 from xml.etree import ElementTree
@@ -9,14 +9,14 @@ from nmt.errors import NazarError
 from nmt.limits import MAX_UNPACKED
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-_CODES = {"bpt", "ept", "it", "ph", "ut"}  # these hold the document's markup, and no words
+_CODES = {"bpt", "ept", "it", "ph", "ut"}  # These elements hold markup, and not words.
 
 
 def read_tmx(file: TextFile, wanted: Sequence[str]) -> Table:
-    """The header's source language comes first.
+    """Read a translation memory, with its declared source language as the first column.
 
-    en-US and en-GB share a column, unless one is `wanted` by name, the memory has no other
-    language, or a unit has both and neither is the source.
+    Variants such as en-US and en-GB share a column. They are kept apart if one is `wanted` by name,
+    if the memory has no other language, or if a unit has both and neither is the source.
     """
     source, found = "", dict[tuple[str, ...], None]()
     for declared, unit in _units(file):
@@ -47,7 +47,7 @@ def _language(tag: str) -> str:
 
 
 def _name(element: ElementTree.Element) -> str:
-    """Without the namespace that TMX 1.4 allows."""
+    """Return an element's tag, without the namespace that TMX 1.4 allows."""
     return element.tag.rpartition("}")[2]
 
 
@@ -57,7 +57,7 @@ def _text(element: ElementTree.Element) -> str:
 
 
 def _units(file: TextFile) -> Iterator[tuple[str, dict[str, str]]]:
-    """The source language, and each unit's text by language."""
+    """Yield the declared source language with each translation unit's texts by language."""
     source, body = "", None
     try:
         with file.opened() as stream:

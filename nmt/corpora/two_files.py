@@ -1,4 +1,4 @@
-"""Corpora that come as two files: one for each language, or Cornell's lines and conversations."""
+"""Reads corpora in two files: one for each language, or Cornell's lines and conversations."""
 
 from collections.abc import Iterator
 from itertools import pairwise, zip_longest
@@ -43,7 +43,7 @@ def read_parallel(source: TextFile, target: TextFile) -> Table:
 
 
 def _sentences(file: TextFile) -> Iterator[str]:
-    """A spreadsheet that saves one column quotes the cells that have commas."""
+    """Yield a file's lines, unquoted: a spreadsheet quotes cells with commas even in one column."""
     if file.suffix in (".csv", ".tsv"):
         return (" ".join(row).strip() for row in tab_rows(file.lines(), follows_quoting(file)))
     return map(str.strip, file.lines())
@@ -66,7 +66,10 @@ def _has_columns(file: TextFile, other: TextFile) -> bool:
 
 
 def read_cornell(lines: TextFile, conversations: TextFile) -> Table:
-    """Each line of a conversation and the next. The original has a few stray bytes."""
+    """Pair each line of a conversation with the next.
+
+    The original's few stray bytes are replaced.
+    """
     fields = (line.split(_CORNELL, 4) for line in lines.lines("replace"))
     said = {
         parts[0].strip(): regex.sub(r"</?[biuBIU]>", "", parts[4]).strip()

@@ -1,4 +1,4 @@
-"""Pretrained word vectors in GloVe's or word2vec's text format."""
+"""Reads pretrained word vectors in GloVe's or word2vec's text format."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ def vector_width(path: str) -> int:
 
 
 def read_vectors(path: str, tokenizer: Tokenizer) -> NDArray[np.float32]:
-    """[id, width], with zeros for the entries that the file lacks. Case is ignored."""
+    """Return a table [V, width], with zeros for the tokens that the file lacks. Case is ignored."""
     ids: dict[str, list[int]] = {}
     for id_, spelling in enumerate(tokenizer.spellings):
         ids.setdefault(spelling.decode(errors="ignore").strip().lower(), []).append(id_)
@@ -39,7 +39,7 @@ def _entries(path: str) -> Iterator[tuple[str, list[str]]]:
     for number, line in enumerate(files[0].lines(), 1):
         fields = line.replace("\t", " ").strip(" \n").split(" ")
         if not line.strip() or (not width and len(fields) == 2 and "".join(fields).isdigit()):
-            continue  # word2vec's first line counts the words and the width
+            continue  # The first line of word2vec's format gives the number of words and the width.
         width = width or len(fields) - 1
         if width < 2 or len(fields) <= width or not fields[-1][-1].isdigit():
             raise NazarError(f"Line {number} of {files[0].name} is not a word and its vector.")

@@ -1,4 +1,4 @@
-"""From a corpus and a preset to tokenizers, and to the pairs that fit them."""
+"""Learns tokenizers from a corpus, and decides which pairs are fit to train on."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -31,12 +31,13 @@ def corrected_pairs(
 def learn_tokenizers(
     pairs: Callable[[], Iterable[Pair]], count: int, preset: Preset, sample: int = SUBWORD_SAMPLE
 ) -> Tokenizers:
-    """`pairs` gives the same `count` pairs each time it is called."""
+    """Learn both tokenizers. `pairs` must give the same `count` pairs each time it is called."""
 
     def learn(side: SideSettings, columns: tuple[int, ...]) -> Tokenizer:
         stride = count // sample + 1 if side.tokens == "subwords" else 1
         texts = (pair[column] for pair in islice(pairs(), 0, None, stride) for column in columns)
-        # SentencePiece would turn an error in reading, or a request to stop, into one of its own.
+        # The texts are read first, because SentencePiece would replace an error in reading, or a
+        # request to stop, with an error of its own.
         read = list(texts) if side.tokens == "subwords" else texts
         try:
             kind = TOKENIZERS[side.tokens]
@@ -54,12 +55,15 @@ def learn_tokenizers(
 
 
 def base_tokenizers(base: ModelFolder, preset: Preset) -> Tokenizers:
-    """Those of a model to start from, which carry what the preset says."""
+    """Return a base model's tokenizers, with the preset's normaliser on the source."""
     return type(base.source)(base.source.data, preset.source.normaliser), base.target
 
 
 def misfit(pair: Pair, lengths: Sequence[int], source: Tokenizer, preset: Preset) -> str | None:
-    """Why a pair of these lengths in tokens, end markers aside, is not trained on."""
+    """Return why a pair is not trained on, or None if it is.
+
+    `lengths` are in tokens, without the end markers.
+    """
     source_length, target_length = lengths
     carried = [item for item in source.carried(pair[0]) if item.mark]
     if len(in_target(pair[1], carried)) < len(carried):

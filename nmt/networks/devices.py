@@ -8,7 +8,7 @@ from importlib.metadata import distributions
 
 import msgspec
 
-from nmt.store.sizes import Size
+from nmt.store.sizes import NetworkSize
 
 TWO_CUDNNS = (
     "cuDNN is installed for both CUDA 12 and CUDA 13, and one has overwritten the other. Make a "
@@ -42,7 +42,9 @@ class Device(msgspec.Struct, frozen=True):
         title = f"{name} ({memory})" if memory else name
         return cls(title, gpu=True, precision=precision, xla=True)
 
-    def seconds_for(self, size: Size, source_tokens: int, target_tokens: int, steps: int) -> float:
+    def seconds_for(
+        self, size: NetworkSize, source_tokens: int, target_tokens: int, steps: int
+    ) -> float:
         """Estimate the training time. Each weight costs about six operations for each token."""
         products = size.per_source_token * source_tokens + size.per_target_token * target_tokens
         efficiency, per_step = (0.1, 0.01) if self.gpu else (0.7, 0.04 + 1.5e-8 * size.weights)

@@ -1,1 +1,1 @@
-"""Settings, presets, model folders and the catalogue."""
+"""What is kept on disk: settings, presets, weights, model folders, runs and the catalogue."""

@@ -1,4 +1,4 @@
-"""A run as a zip, out and in."""
+"""Exports a run as a zip file, and imports one."""
 
 import io
 import shutil
@@ -20,10 +20,14 @@ _TO_RESUME = (runs.TRAIN_FILE, runs.VALIDATION_FILE, runs.LINKS_FILE, runs.CHECK
 
 
 def export_run(run: Run, *, resumable: bool = False) -> bytes:
-    """The model and its history. Only a `resumable` zip has the corpus and the checkpoint."""
+    """Return a zip of the model and its history.
+
+    A `resumable` one adds the corpus and checkpoint.
+    """
+    names = _MODEL + _TO_RESUME if resumable else _MODEL
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
-        for name in _MODEL + _TO_RESUME * resumable:
+        for name in names:
             if (run.path / name).is_file():
                 archive.writestr(f"{run.path.name}/{name}", (run.path / name).read_bytes())
     return data.getvalue()
@@ -48,6 +52,7 @@ def import_run(file: IO[bytes] | Path, name: str) -> Run:
                         shutil.copyfileobj(data, copy)
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
             raise NazarError(f"Cannot read the zip: {error}") from error
+        # Reading each part raises an error if it is missing or damaged.
         run.recipe(), run.history(), run.card(), run.weights()
         run.report(runs.Status("finished", "Imported."))
         run.path.rename(path)
@@ -57,7 +62,7 @@ def import_run(file: IO[bytes] | Path, name: str) -> Run:
 def _known_members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
     members: dict[str, zipfile.ZipInfo] = {}
     for member in archive.infolist():
-        path = PureWindowsPath(member.filename)  # understands both kinds of separator
+        path = PureWindowsPath(member.filename)  # This accepts both / and \ as separators.
         if path.anchor or ".." in path.parts:
             raise NazarError(f"The zip has a path that leaves its folder: {member.filename}")
         if path.name in members:

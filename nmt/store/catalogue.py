@@ -13,26 +13,33 @@ from nmt.store.settings import ModelSettings
 
 @cache
 def catalogue() -> dict[str, ModelFolder]:
-    """Shipped models by name, such as "ar-en/transformer". A task's best on `dev` comes first."""
+    """Return the shipped models by name, such as "ar-en/transformer".
+
+    Within each task, the model that scores best on the `dev` set comes first.
+    """
     root = app_path("assets", "models")
     folders = [ModelFolder(file.parent) for file in root.glob(f"*/*/{SETTINGS_FILE}")]
-    folders.sort(key=lambda folder: (folder.path.parent.name, _shortfall(folder.settings)))
+    folders.sort(key=lambda folder: (folder.path.parent.name, _rank(folder.settings)))
     return {folder.path.relative_to(root).as_posix(): folder for folder in folders}
 
 
-def _shortfall(settings: ModelSettings) -> float:
-    """Many replies are right, so chrF against one of them cannot rank chatbots."""
+def _rank(settings: ModelSettings) -> float:
+    """Return a sort key that is lowest for the best model.
+
+    Chatbots are ranked by perplexity, because many replies are right and chrF compares with only
+    one.
+    """
     dev = settings.scores.get("dev", {})
     return dev.get("perplexity", math.inf) if settings.task == "chat" else -dev.get("chrf", 0)
 
 
 def models_for(task: str) -> list[str]:
-    """The names under "ar-en", "en-hi" or "chat", the best first."""
+    """Return the names of the models for "ar-en", "en-hi" or "chat", with the best first."""
     return [name for name in catalogue() if name.startswith(f"{task}/")]
 
 
 def find(name: str | PathLike[str]) -> ModelFolder:
-    """The folder for a catalogue name, a path, or "runs/NAME" in the user's data directory."""
+    """Return the folder of a shipped model, a path, or "runs/NAME" in the data directory."""
     if isinstance(name, str) and name in catalogue():
         return catalogue()[name]
     path = Path(name).expanduser()

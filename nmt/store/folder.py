@@ -32,12 +32,12 @@ class _Version(msgspec.Struct):
 
 @lru_cache(maxsize=16)
 def _shared(kind: type[Tokenizer], data: bytes, normaliser: Normaliser) -> Tokenizer:
-    """The models of one task have the same tokenizers."""
+    """Return a cached tokenizer, since the models of one task share their tokenizers."""
     return kind(data, normaliser)
 
 
 def info_of(settings: ModelSettings, source_size: int, target_size: int) -> ModelInfo:
-    """The description of a model that has no folder, and so no name."""
+    """Describe a model from its settings alone. The name and the address are left empty."""
     is_transformer = isinstance(settings.network, TransformerSettings)
     abilities = {Ability.WRITE, Ability.GRADIENTS}
     if settings.network.attention_shape != (0, 0):
@@ -66,7 +66,7 @@ def info_of(settings: ModelSettings, source_size: int, target_size: int) -> Mode
 
 @dataclass(frozen=True)
 class ModelFolder:
-    """Reads each part when it is first asked for. Needs no TensorFlow."""
+    """A model on disk. Each file is read when it is first needed, and none needs TensorFlow."""
 
     path: Path
 
@@ -84,7 +84,7 @@ class ModelFolder:
 
     @property
     def name(self) -> str:
-        """As in "ar-en/transformer" or "runs/mine"; elsewhere just the folder's own name."""
+        """The model's name: "ar-en/transformer", "runs/mine", or else just its folder's name."""
         shipped = self.path.is_relative_to(app_path("assets", "models"))
         saved = self.path.is_relative_to(data_path()) and self.path.parent.name == "runs"
         return "/".join(self.path.parts[-2:]) if shipped or saved else self.path.name
@@ -98,7 +98,7 @@ class ModelFolder:
         )
 
     def version(self) -> int:
-        """Changes when the weights do, as they will while a run trains. 0 if there are none."""
+        """Return a number that changes whenever the weights are saved, or 0 if there are none."""
         path = self.path / WEIGHTS_FILE
         return path.stat().st_mtime_ns if path.is_file() else 0
 
@@ -109,7 +109,7 @@ class ModelFolder:
         return all_in_float(self.stored_weights())
 
     def stored_weights(self) -> Stored:
-        """The weights, checked against the settings before any network is built for them."""
+        """Return the weights as stored, after checking their count against the settings."""
         wanted = size_of(self.settings.network, len(self.source), len(self.target)).weights
         weights = self.read(WEIGHTS_FILE, stored)
         if (found := sum(map(math.prod, shapes(weights).values()))) != wanted:
@@ -120,7 +120,7 @@ class ModelFolder:
         return weights
 
     def read(self, name: str, parse: Callable[[bytes], T]) -> T:
-        """One file of the folder, parsed, or an error that names it."""
+        """Read and parse one file of the folder. Any error names the file."""
         try:
             check_model_file(name, (self.path / name).stat().st_size)
             return parse((self.path / name).read_bytes())
@@ -147,7 +147,7 @@ class ModelFolder:
     def write_description(
         self, settings: ModelSettings, source: Tokenizer, target: Tokenizer, card: str
     ) -> None:
-        """Everything but the weights."""
+        """Write every file of the model except its weights."""
         self.write(f"source{source.suffix}", source.data)
         self.write(f"target{target.suffix}", target.data)
         self.write(CARD_FILE, card.encode())

@@ -1,4 +1,4 @@
-"""Named recipes. Each is data for one of the two networks, and every setting can be changed."""
+"""Named sets of settings for the two networks. Any setting in a preset can be changed."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
@@ -21,18 +21,21 @@ from nmt.store.settings import (
 from nmt.text.normalise import Normaliser
 
 Amount = Annotated[float, Meta(ge=0, le=100)]
-Steps = Annotated[int, Meta(ge=0, le=1_000_000)]
+StepCount = Annotated[int, Meta(ge=0, le=1_000_000)]
 
 
 class TrainingSettings(Settings, frozen=True):
-    """docs/training.md explains each. A `clip`, `patience` or `guidance` of 0 turns it off."""
+    """How a network is trained. A `clip`, `patience` or `guidance` of 0 turns that feature off.
+
+    docs/training.md explains each setting.
+    """
 
     epochs: Annotated[int, Meta(ge=1, le=100_000)] = 20
     batch: Annotated[int, Meta(ge=1, le=1_000_000)] = 1536
     batch_unit: Literal["tokens", "sentences"] = "tokens"
     optimizer: Literal["adam", "rmsprop"] = "adam"
     rate: Annotated[float, Meta(gt=0, le=1)] = 0.002
-    warmup: Steps = 500
+    warmup: StepCount = 500
     decay: Literal["inverse-sqrt", "linear", "none"] = "inverse-sqrt"
     smoothing: Share = 0.1
     clip: Amount = 1.0
@@ -40,14 +43,14 @@ class TrainingSettings(Settings, frozen=True):
     guidance: Amount = 0.0
     consistency: Amount = 0.0
     splitting: Share = 0.0
-    patience: Steps = 3
-    evaluate_every: Steps = 0
+    patience: StepCount = 3
+    evaluate_every: StepCount = 0
     unigram_start: bool = False
     seed: Annotated[int, Meta(ge=0, lt=2**31)] = 0
 
 
 class Preset(Settings, frozen=True):
-    """A network, how its two sides are read, and how it is trained."""
+    """A network, how its source and target are tokenized, and how it is trained."""
 
     network: NetworkSettings
     source: SideSettings
@@ -65,7 +68,10 @@ class Preset(Settings, frozen=True):
             raise ValueError("a shared vocabulary needs the same kind of tokens on both sides")
 
     def changed(self, changes: Mapping[str, object]) -> "Preset":
-        """A checked copy. Names are paths such as "network.units"; values may be given as text."""
+        """Return a validated copy with `changes`, whose names are paths such as "network.units".
+
+        Values may be given as text.
+        """
         data = msgspec.to_builtins(self)
         for name, value in changes.items():
             *groups, field = name.split(".")
@@ -81,7 +87,7 @@ class Preset(Settings, frozen=True):
             raise NazarError(f"Bad setting: {str(error).replace('`$.', '`')}") from error
 
     def flattened(self) -> dict[str, Any]:
-        """Every setting under the name that `changed` takes."""
+        """Return every setting under the name that `changed` takes."""
 
         def walk(value: Any, name: str) -> dict[str, Any]:
             if not isinstance(value, dict):
@@ -91,18 +97,18 @@ class Preset(Settings, frozen=True):
         return walk(msgspec.to_builtins(self), "")
 
 
-FINE_TUNING = "fine-tuning"  # in place of a preset's name
+FINE_TUNING = "fine-tuning"  # This takes the place of a preset's name.
 
 
 def fine_tuning(base: ModelSettings) -> Preset:
-    """A model's own network and sides, with a gentler rate and room for longer sentences."""
+    """Return a preset with a model's own settings, a lower rate and room for longer sentences."""
     source, target = (replace(s, longest=max(s.longest, 64)) for s in (base.source, base.target))
     training = TrainingSettings(epochs=5, rate=0.0003, warmup=100)
     return Preset(base.network, source, target, training, base.task)
 
 
 def check_fits(preset: Preset, base: ModelSettings, same_network: bool) -> None:
-    """A model to start from keeps its tokens and, with `same_network`, all of its sizes."""
+    """Check that `preset` keeps the base model's tokens and, with `same_network`, all its sizes."""
     own = fine_tuning(base).flattened()
     for name, value in preset.flattened().items():
         kept = same_network or name == "network.width" or not name.startswith("network.")

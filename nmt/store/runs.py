@@ -29,7 +29,10 @@ T = TypeVar("T")
 
 
 class Recipe(msgspec.Struct, frozen=True):
-    """What was asked for, and what preparing the corpus found. It names no path."""
+    """The settings that a run was started with, and what preparing its corpus found.
+
+    It holds no paths, so a run can be moved to another machine.
+    """
 
     format: int
     preset_name: str
@@ -40,13 +43,15 @@ class Recipe(msgspec.Struct, frozen=True):
     pairs: int = 0
     dropped: dict[str, int] = {}
     unigram_loss: float | None = None
-    extended_at: int = 0  # the step at which it was last given more epochs; patience starts anew
+    # The step at which epochs were last added. Early stopping counts again from here.
+    extended_at: int = 0
 
 
 class Point(msgspec.Struct, frozen=True):
-    """One evaluation. Losses are nats a token. `kept` marks weights that became the model.
+    """One evaluation during training. Losses are in nats per token.
 
-    `output` and `attention` are the ids and the default head for the watched sentence.
+    `kept` says that these weights were saved as the model. `output` and `attention` are the token
+    ids and the default head's weights for the watched sentence.
     """
 
     step: int
@@ -79,18 +84,24 @@ class Status(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Run(ModelFolder):
-    """Everything but the model's own files is read afresh, since another process writes it."""
+    """A training run.
+
+    Its recipe, history and status are never cached: another process writes them.
+    """
 
     @classmethod
     def create(cls, path: Path, recipe: Recipe, inputs: object) -> "Run":
-        """Claim a new or empty folder. `inputs` says where the corpus is until it is read."""
+        """Create a run in a new or empty folder.
+
+        `inputs` locates the corpus until it is copied in.
+        """
         path = path.expanduser().resolve()
         if path.is_relative_to(app_path("assets")):
             raise NazarError("A run cannot be put among the shipped models.")
         if path.exists() and not (path.is_dir() and not any(path.iterdir())):
             raise NazarError(f"'{path.name}' already exists. Choose another name, or resume it.")
         path.mkdir(parents=True, exist_ok=True)
-        (path / INPUTS_FILE).touch(exist_ok=False)  # of two at once, only one gets past this
+        (path / INPUTS_FILE).touch(exist_ok=False)  # If two processes race, this fails for one.
         run = cls(path)
         run.write_json(INPUTS_FILE, inputs)
         run.write_json(RECIPE_FILE, recipe)
@@ -114,7 +125,7 @@ class Run(ModelFolder):
         alive = self.is_alive()
         try:
             status = self._optional(STATUS_FILE, Status, Status())
-        except NazarError as error:  # such a run can still be resumed or deleted
+        except NazarError as error:  # Such a run can still be resumed or deleted.
             return Status("failed", str(error))
         if status.active and not alive:
             message = "The process ended without warning. Resume goes on from the last checkpoint."
@@ -122,7 +133,7 @@ class Run(ModelFolder):
         return status
 
     def report(self, status: Status) -> None:
-        """Publish progress. Failing to, as on a full disk, must not be what ends a run."""
+        """Write the status file. A failure to do so, as on a full disk, does not end the run."""
         with suppress(OSError):
             self.write_json(STATUS_FILE, status)
 
@@ -133,13 +144,14 @@ class Run(ModelFolder):
                 yield source, target
 
     def lock(self) -> FileLock:
-        """Held by the process that trains this run. The system frees it if that process dies."""
+        """Return the lock that the trainer holds. The system releases it if that process dies."""
         return FileLock(self.path / "run.lock")
 
     def is_alive(self) -> bool:
         if not self.path.is_dir():
             return False
-        # A second lock keeps two onlookers from taking each other for the trainer.
+        # Checking takes the run's lock for a moment. This second lock keeps two processes that
+        # check at once from mistaking each other for the trainer.
         with FileLock(self.path / "look.lock"):
             try:
                 with self.lock().acquire(blocking=False):
@@ -154,7 +166,10 @@ class Run(ModelFolder):
         if self.is_alive():
             raise NazarError("Stop the run before deleting it.")
         for path in list(self.path.iterdir()) if keep_folder else [self.path]:
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
 
     def _optional(self, name: str, kind: type[T], default: T) -> T:
         if not (self.path / name).is_file():
@@ -163,21 +178,21 @@ class Run(ModelFolder):
 
 
 def run_path(name: str, home: Path | None = None) -> Path:
-    """Where the run of this name belongs. `home` is by default the user's data directory."""
+    """Return the folder for a run of this name. `home` defaults to the data directory."""
     if not regex.fullmatch(r"\w[\w-]{0,59}", name):
         raise NazarError("A run's name has up to 60 letters, digits, hyphens and underscores.")
     return (home or data_path()) / "runs" / name
 
 
 def saved_runs(home: Path) -> dict[str, Run]:
-    """The runs of a data directory by name, the newest first."""
+    """Return the runs in a data directory by name, with the newest first."""
     recipes = [f for f in home.glob(f"runs/*/{RECIPE_FILE}") if f.parent.name[0] != "."]
     recipes.sort(key=lambda file: -file.stat().st_mtime)
     return {file.parent.name: Run(file.parent) for file in recipes}
 
 
 def open_run(name: str) -> Run:
-    """The run in a folder, or the saved one called "runs/NAME"."""
+    """Return the run at a path, or the saved run called "runs/NAME" or "NAME"."""
     for path in (Path(name).expanduser(), data_path(name), data_path("runs", name)):
         if (path / RECIPE_FILE).is_file():
             return Run(path.resolve())

@@ -20,7 +20,7 @@ Language = Annotated[str, Meta(pattern=r"^[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*$")]
 
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Immutable, and strict about names so that a misspelt setting is an error."""
+    """The base of all settings. They are immutable, and a misspelt name is an error."""
 
 
 class RecurrentSettings(Settings, frozen=True, tag="recurrent", tag_field="family"):
@@ -110,7 +110,7 @@ NetworkSettings = RecurrentSettings | TransformerSettings
 
 
 class SideSettings(Settings, frozen=True):
-    """How the source or the target is read. `longest` is the most tokens trained on."""
+    """How the source or the target is tokenized. `longest` is the most tokens trained on."""
 
     language: Language = "und"
     tokens: Literal["subwords", "words", "characters"] = "subwords"
@@ -121,12 +121,14 @@ class SideSettings(Settings, frozen=True):
 
 
 class ModelSettings(Settings, frozen=True):
-    """The content of a folder's `model.json`.
+    """The contents of a folder's `model.json`.
 
-    A "translation" model takes a sentence at a time, the others a text whole. A "chat" model never
-    says a blocked word. `guided_heads` were trained towards word links: the first to that of the
-    word being written, and a second to that of the word just read. `scores` and `lengths` are by
-    test set. `doubt` has the weights that decide a warning of low confidence.
+    A "translation" model takes one sentence at a time, and the others take the whole text. A "chat"
+    model never writes a blocked word.
+
+    `guided_heads` were trained to follow word alignments. The first attends to the source of the
+    word being written, and a second to the source of the word just read. `scores` and `lengths` are
+    keyed by test set. `doubt` holds the coefficients that decide when to warn of low confidence.
     """
 
     format: int

@@ -1,4 +1,4 @@
-"""How large a network is and how much work it does, known without building it."""
+"""Works out a network's size and cost from its settings, without building it."""
 
 from typing import NamedTuple
 
@@ -7,22 +7,23 @@ from nmt.limits import MAX_WEIGHTS
 from nmt.store.settings import NetworkSettings, RecurrentSettings, TransformerSettings
 
 
-class Size(NamedTuple):
-    """All weights, and those that are multiplied for each source and each target token."""
+class NetworkSize(NamedTuple):
+    """The number of weights, and how many are multiplied for each source and each target token."""
 
     weights: int
     per_source_token: int
     per_target_token: int
 
 
-def size_of(settings: NetworkSettings, source_size: int, target_size: int) -> Size:
-    """The size of a network, or an error if it is past the limit."""
+def size_of(settings: NetworkSettings, source_size: int, target_size: int) -> NetworkSize:
+    """Return the size of a network, or raise an error if it is over the limit."""
     tables = (source_size + target_size) * settings.width
     if isinstance(settings, TransformerSettings):
         encoder, decoder, tied = *_transformer(settings), True
     else:
         encoder, decoder, tied = *_recurrent(settings, target_size), settings.readout == "tied"
-    size = Size(tables + encoder + decoder, encoder, decoder + tied * target_size * settings.width)
+    tied_output = target_size * settings.width if tied else 0
+    size = NetworkSize(tables + encoder + decoder, encoder, decoder + tied_output)
     if size.weights > MAX_WEIGHTS:
         raise NazarError(
             f"This network would have {size.weights / 1e6:,.0f} million weights; the limit is "

@@ -1,4 +1,4 @@
-"""Weights on disk: safetensors, as float32 or as int8 with a scale."""
+"""Reads and writes weights as safetensors, either in float32 or in int8 with a scale."""
 
 import json
 import zlib
@@ -12,11 +12,16 @@ from numpy.typing import NDArray
 from nmt.errors import NazarError
 
 Weights = Mapping[str, NDArray[np.float32]]
-Stored = Mapping[str, NDArray[Any]]  # as in the file, which `Weights` also are without `int8`
+# Tensors as they are in the file, which may be int8 matrices and their scales.
+Stored = Mapping[str, NDArray[Any]]
 
 
 def pack(weights: Weights, *, int8: bool) -> bytes:
-    """With `int8`, a matrix NAME is stored beside a NAME.scale for each output or table row."""
+    """Return the contents of a weights file.
+
+    With `int8`, each matrix NAME is quantised, and NAME.scale holds a scale for each of its outputs
+    or, in an embedding table, for each row.
+    """
     tensors = {}
     for name, value in weights.items():
         kept = np.ascontiguousarray(value, np.float32)
@@ -29,12 +34,12 @@ def pack(weights: Weights, *, int8: bool) -> bytes:
 
 
 def save_checked(tensors: Stored) -> bytes:
-    """A safetensors file with a checksum in its metadata, since the format has none of its own."""
+    """Return a safetensors file with a checksum in its metadata, since the format has none."""
     return safetensors.numpy.save(dict(tensors), {"crc32": _checksum(tensors)})
 
 
 def load_checked(data: bytes) -> dict[str, NDArray[Any]]:
-    """A file of format 1 has no checksum, and is taken on trust."""
+    """Load a safetensors file and verify its checksum. Files of format 1 do not have one."""
     tensors = safetensors.numpy.load(data)
     header = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])
     recorded = header.get("__metadata__", {}).get("crc32")
@@ -65,13 +70,15 @@ def stored(data: bytes) -> Stored:
 
 
 def is_transposed(name: str) -> bool:
-    """Whether this weight is transposed for LiteRT, which wants a row for each output."""
+    """Return whether LiteRT takes this weight transposed, with a row for each output."""
     return name.endswith("kernel")
 
 
 def is_kv_cache(state: Any) -> bool:
-    """Whether a part of a decoder's state is a KV cache, [row, head, slot, depth]. Any other part
-    is a recurrent cell's, and has two axes."""
+    """Return whether a part of a decoder's state is a KV cache, [row, head, slot, head_size].
+
+    Any other part belongs to a recurrent cell, and has two axes.
+    """
     return len(state.shape) == 4
 
 

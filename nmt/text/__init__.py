@@ -1,1 +1,1 @@
-"""Text in and out: normalising, sentences, tokens and scripts."""
+"""Text processing: normalisation, sentence splitting, tokenization and scripts."""

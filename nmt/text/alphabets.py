@@ -1,17 +1,17 @@
-"""Which scripts a vocabulary is written in, and which letters of a text lie outside them."""
+"""Finds the scripts that a vocabulary is written in, and the letters that lie outside them."""
 
 import unicodedata
 from collections import Counter
 from collections.abc import Collection
 from functools import lru_cache
 
-# A vocabulary has a few stray letters of other scripts, which the model has hardly seen.
+# A script with a smaller share of a vocabulary's letters is ignored: the model has hardly seen it.
 LEAST_SHARE = 0.01
 
 
 @lru_cache(maxsize=1 << 14)
 def script_of(character: str) -> str:
-    """The first word of a letter's Unicode name, such as "LATIN" or "ARABIC"; else empty."""
+    """Return the first word of a letter's Unicode name, such as "LATIN", or "" for a non-letter."""
     plain = unicodedata.normalize("NFKC", character)[0]
     if not plain.isalpha() or unicodedata.name(plain, "").startswith("MODIFIER"):
         return ""

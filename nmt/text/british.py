@@ -4,7 +4,7 @@ from collections.abc import Container
 
 import regex
 
-# Where a rule for all words would also pass a typing mistake ("doctour"), it names its stems.
+# A rule lists its stems where a general one would also accept a typing mistake, such as "doctour".
 _OUR = """arb ard arm behavi cand clam col demean enam endeav fav ferv flav glam harb hon hum lab
     neighb od parl ranc rig rum sav savi splend succ tum val vap vig"""
 _RE = "calib cent fib goit lit lust meag met mit nit och sab sc?ept sepulch somb spect theat"
@@ -14,7 +14,7 @@ def _any_of(stems: str) -> str:
     return f"({'|'.join(stems.split())})"
 
 
-# Each turns a British spelling into the American one.
+# Each rule turns a British spelling into the American one.
 _RULES = [
     (regex.compile(british), american)
     for british, american in {
@@ -45,7 +45,7 @@ _IRREGULAR_WORDS = frozenset(_IRREGULAR.split())
 
 
 def is_british(word: str, american: Container[str]) -> bool:
-    """Whether a lower-case word is the British spelling of one of the `american` words."""
+    """Return whether a lower-case word is the British spelling of one of the `american` words."""
     if {word, word.removesuffix("s")} & _IRREGULAR_WORDS:
         return True
     for british, replacement in _RULES:

@@ -1,8 +1,9 @@
-"""Items that pass through a model unchanged.
+"""Items that are copied from the source to the output, or "carried", instead of translated.
 
-A small model cannot spell "WhatsApp" or "₹3,499" back. So it reads a stand-in, learns where that
-goes in its output, and the text is put back there. A stand-in is a control character: normalising
-removes any that were typed, and every subword vocabulary has it as a byte.
+A small model cannot reproduce "WhatsApp" or "₹3,499". So it reads a placeholder token, called a
+stand-in, and learns where that goes in its output. The original text is then put back there. A
+stand-in is a control character, because normalisation removes any that were typed, and because
+every subword vocabulary has it as a byte.
 """
 
 from collections.abc import Collection, Iterable, Sequence
@@ -13,11 +14,12 @@ import regex
 
 from nmt.text.items import DIGITS, LATIN_NAME, Item, as_copied, find_items, with_western_digits
 
-# "numbers" are digits alone, without their sign or currency. "items" are all of `find_items`.
+# What is carried: "numbers" are digits without sign or currency, and "items" are everything that
+# `find_items` finds.
 Carry = Literal["nothing", "numbers", "numbers-and-latin", "items", "items-and-latin"]
 
-# Each kind takes its stand-ins in turn, so that a model can reorder them.
-# None is a character that Python would take for white space.
+# Each kind of item uses its stand-ins in turn, so that a model can reorder the items. None of them
+# is a character that Python treats as white space.
 _NUMBER_MARKS = "\x01\x02\x03\x0e\x0f\x10\x11\x12\x13\x14"
 _NAME_MARKS = "\x04\x05\x06\x15\x16\x17\x18\x19\x1a\x1b"
 KINDS = _NUMBER_MARKS, _NAME_MARKS
@@ -32,9 +34,10 @@ _WORDY = regex.compile(r"[\p{L}\p{N}]")
 
 
 class Carried(NamedTuple):
-    """`text` is what the output gets for `mark`. The span is where it stands in its own side.
+    """A carried item. The output gets `text` wherever the model writes the stand-in `mark`.
 
-    An item without a mark is kept away from the model, and put back at the same end of the output.
+    `start` and `end` are its span in its own side's text. An item with no mark is never shown to
+    the model, and is put at the same end of the output as it had in the source.
     """
 
     mark: str
@@ -45,7 +48,7 @@ class Carried(NamedTuple):
 
 
 def in_source(text: str, carry: Carry, scripts: Collection[str] = ()) -> tuple[Carried, ...]:
-    """`scripts` are those that the model reads."""
+    """Find the items to carry in a source. `scripts` are those that the model can read."""
     if carry == "nothing":
         return ()
     latin = carry.endswith("latin")
@@ -54,7 +57,8 @@ def in_source(text: str, carry: Carry, scripts: Collection[str] = ()) -> tuple[C
     else:
         items = list(find_items(text, scripts, latin))
     numbers = cycle(_NUMBER_MARKS)
-    names = cycle(_NAME_MARKS) if latin else numbers  # else the model has learnt only one kind
+    # A model that does not carry Latin words has learnt only the stand-ins for numbers.
+    names = cycle(_NAME_MARKS) if latin else numbers
 
     def mark(item: Item) -> str:
         if item.kind == "marker" or (item.kind == "symbol" and _at_an_edge(text, item, items[0])):
@@ -73,7 +77,7 @@ def _at_an_edge(text: str, item: Item, first: Item) -> bool:
 
 
 def in_target(text: str, wanted: Sequence[Carried]) -> tuple[Carried, ...]:
-    """Those of a source's items that its translation has, in the translation's order."""
+    """Return the source's items that occur in its translation, in the translation's order."""
     if not wanted:
         return ()
     found, free = [], regex.sub(r"\s", " ", with_western_digits(text))
@@ -92,7 +96,7 @@ _LATIN_AFTER = regex.compile(r"[\p{Latin}\d]")
 
 
 def places(item: Carried, text: str) -> Iterable[tuple[int, int]]:
-    """Where `text` has the item in any case, and not as a part of a longer number or name."""
+    """Yield each span where `text` has the item, in any case, outside a longer number or name."""
     wanted = item.text.lower()
     lower = text.lower() if len(text.lower()) == len(text) else text
     before, after = (
@@ -107,7 +111,7 @@ def places(item: Carried, text: str) -> Iterable[tuple[int, int]]:
 
 
 def kept_away(text: str, carried: Sequence[Carried]) -> tuple[str, str]:
-    """What goes before the translation of `text`, and what goes after it."""
+    """Return the items that the model never sees, as texts to put before and after its output."""
     before: list[str] = []
     after: list[str] = []
     opening = 0
@@ -119,24 +123,30 @@ def kept_away(text: str, carried: Sequence[Carried]) -> tuple[str, str]:
     return " ".join(before), " ".join(after)
 
 
-# Arabic is missing here, because it writes "and" and some prepositions on to a number.
+# Arabic is left out, because it attaches "and" and some prepositions directly to a number.
 _WORD_END = regex.compile(r"(?<=[\p{Latin}\p{Devanagari}\p{N}]|\d[.,])")
 
 
 def would_merge(written: str, item: Carried, source: str) -> bool:
-    """Whether an item that stood apart in the `source` would run into what is `written`."""
+    """Return whether an item that stood apart in `source` would run into the `written` text."""
     return bool(_WORD_END.match(written, len(written))) and not _WORD_END.match(source, item.start)
 
 
 def would_extend(item: Carried, piece: str) -> bool:
-    """Whether `piece` would pass for more of the item. A number may have an ending, as in 5th."""
+    """Return whether `piece` would read as part of the item.
+
+    A number may take a suffix, as in 5th.
+    """
     return piece[0].isdigit() or (item.kind != "number" and piece[0].isalpha())
 
 
 def with_stand_ins(
     normalised: str, spans: list[tuple[int, int]], carried: Sequence[Carried]
 ) -> tuple[str, list[tuple[int, int]]]:
-    """A normalised text and its characters' spans, with each item replaced by its stand-in."""
+    """Replace each item in a normalised text with its stand-in.
+
+    Return the new text and the span of each of its characters.
+    """
     owners = {place: item for item in carried for place in range(item.start, item.end)}
     letters: list[str] = []
     kept: list[tuple[int, int]] = []
@@ -144,7 +154,8 @@ def with_stand_ins(
         if item := owners.get(span[0]) or owners.get(span[1] - 1):
             letter, span = item.mark, (item.start, item.end)
         again = item and kept[-1:] == [span]
-        stray_space = letter == " " and letters[-1:] in ([], [" "])  # beside what is kept away
+        # Removing an item that has no stand-in can leave a space too many.
+        stray_space = letter == " " and letters[-1:] in ([], [" "])
         if letter and not (again or stray_space):
             letters.append(letter)
             kept.append(span)

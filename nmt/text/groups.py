@@ -1,4 +1,4 @@
-"""Which tokens share a label, when a text is shown as words or as pieces."""
+"""Groups the tokens that share a label when a text is shown as words or as pieces."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection
@@ -26,10 +26,11 @@ class Group:
 
 
 def units(text: str, unit: str) -> list[Span]:
-    """The spans that no label may cut.
+    """Return the spans of `text` that a label must not cut.
 
-    "words" sets punctuation at a word's edge apart, "spaced" cuts at spaces only, and "pieces"
-    gives grapheme clusters, so that no conjunct, vowel sign or haraka leaves its letter.
+    The unit "words" separates punctuation from a word's edges, and "spaced" cuts only at spaces.
+    "pieces" gives grapheme clusters, so that no conjunct, vowel sign or haraka is parted from its
+    letter.
     """
     if unit not in _UNITS:
         raise NazarError(f"The unit is one of {', '.join(_UNITS)}, not '{unit}'.")

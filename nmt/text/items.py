@@ -1,4 +1,4 @@
-"""The parts of a text that a translation must copy: amounts, addresses, emoji and the like."""
+"""Finds the parts of a text that a translation must copy, such as amounts, addresses and emoji."""
 
 import unicodedata
 from collections.abc import Collection, Iterator
@@ -11,7 +11,8 @@ from nmt.text.alphabets import foreign_letters
 
 DIGITS = r"\d[\d\p{Cf}]*"
 _LATIN_WORD = r"\d*\p{Latin}[\p{Latin}\d\p{Cf}\u0300-\u036f]*"
-# A number after a space is its own item: it may be "iPhone 15", or "sold Apple 200 phones".
+# A number after a space is a separate item. It may belong to the name, as in "iPhone 15", but it
+# may not, as in "sold Apple 200 phones".
 LATIN_NAME = (
     rf"{_LATIN_WORD}(?:\s+{_LATIN_WORD}|[-.'’&@_/:+?=#%~]+(?:{_LATIN_WORD}|[0-9]+))*(?:\+\+|#)?"
 )
@@ -29,7 +30,7 @@ _ADDRESS = rf"""(?<![A-Za-z0-9.@_-])(?:
       | [@\#][A-Za-z_][A-Za-z0-9_]*
     )"""
 
-# An Arabic "and" or preposition is written on to the word after it.
+# Arabic attaches "and" and some prepositions directly to the next word.
 _WORD_START = r"(?<=^|[\s(\[\"“«=:~≈\p{Cf}]|\b[وبل]ـ?)"
 _PHONE = rf"""(?:
         {_WORD_START}\+\d{{1,3}}+(?:\h?\(\d{{1,4}}\)\h?\d++)?(?:[\h-]?\d{{1,}}+){{1,6}}
@@ -57,14 +58,17 @@ _SYMBOL = r"""(?:
           |(?!\p{ASCII})\p{Sm})\X
       | (?<!\S)(?:[:;]-?[()DP]|<3)(?!\w)
     )"""
-# Every letter of a script that the model cannot read is matched as this one.
+# Before matching, every letter of a script that the model cannot read is replaced with this one.
 _FOREIGN = "\u3042"
 _FOREIGN_WORD = rf"{_FOREIGN}[{_FOREIGN}\p{{M}}\p{{Cf}}]*"
 _LIST_MARKER = r"^\s*\K(?:[-–•*▪◦]|\(?\d{1,2}[.)]|\d{1,2}\h?-|\(?[a-h]\))(?=\h+[^\s\d])"
 
 
 class Item(NamedTuple):
-    """`kind` is "marker" (of a list), "address", "symbol", "number", "foreign" or "name"."""
+    """A span to copy.
+
+    `kind` is "marker" (of a list), "address", "symbol", "number", "foreign" or "name".
+    """
 
     kind: str
     start: int
@@ -72,8 +76,11 @@ class Item(NamedTuple):
 
 
 def find_items(text: str, scripts: Collection[str] = (), latin: bool = False) -> Iterator[Item]:
-    """Given the `scripts` that a model reads, a run of any other is an item. With `latin`, so is a
-    run of Latin words."""
+    """Yield the items in `text`.
+
+    If the `scripts` that a model reads are given, a run of any other script is an item. With
+    `latin`, so is a run of Latin words.
+    """
     if scripts and (letters := foreign_letters(text, scripts)):
         kept = {letter for letter in letters if latin and regex.match(r"\p{Latin}", letter)}
         text = text.translate(dict.fromkeys(map(ord, letters - kept), _FOREIGN))
@@ -83,8 +90,11 @@ def find_items(text: str, scripts: Collection[str] = (), latin: bool = False) ->
 
 
 def as_copied(item: str) -> str:
-    """An item as a translation has it: with the digits 0 to 9, and no invisible characters but
-    those that join emoji or letters."""
+    """Return an item as it is written in a translation.
+
+    It gets the digits 0 to 9, and loses all invisible characters except those that join emoji or
+    letters.
+    """
     return " ".join(_INVISIBLE.sub("", with_western_digits(item)).split())
 
 
@@ -95,21 +105,22 @@ _SEPARATORS = {"٫": ".", "٬": ",", "،": ",", "٪": "%"}
 
 @lru_cache(maxsize=64)
 def with_western_digits(text: str) -> str:
-    """Of the same length, with the digits 0 to 9 and their separators."""
+    """Return `text` with Western digits and separators. Its length does not change."""
     return _OTHER_DIGIT.sub(lambda m: _SEPARATORS.get(m[0]) or str(unicodedata.decimal(m[0])), text)
 
 
 @cache
 def _may_have_item(latin: bool) -> regex.Pattern[str]:
-    """A quick test that most sentences fail, which spares them the long pattern."""
+    """Return a quick pattern that most sentences fail, so that they can skip the slow one."""
     signs = rf"[\p{{N}}\p{{S}}@#‼⁉{_FOREIGN}]|[.:;][\w/()-]|^\s*(?:[-–•*]|\(?[a-h]\))"
-    return regex.compile(signs + r"|\p{Latin}" * latin)
+    return regex.compile(signs + r"|\p{Latin}" if latin else signs)
 
 
 @cache
 def _pattern(latin: bool) -> regex.Pattern[str]:
-    """Where two kinds begin at one place, the first here wins."""
-    unless_name = r"(?!\d+\p{Latin})" * latin  # as in 5G
+    """Return the pattern for all items. If two kinds match at one place, the first listed wins."""
+    # A number followed by letters, such as 5G, is a name.
+    unless_name = r"(?!\d+\p{Latin})" if latin else ""
     # A name stops before an address or an amount, so that those stay whole.
     next_word = rf"\s+(?!{_ADDRESS}|{_CURRENCY_BEFORE}\d)"
     name = LATIN_NAME.replace("#", r"\#").replace(r"\s+", next_word)
@@ -119,7 +130,8 @@ def _pattern(latin: bool) -> regex.Pattern[str]:
         "symbol": rf"(?!{_AMOUNT}(?!\ufe0f?\u20e3)){_SYMBOL}(?:\h*(?!\p{{Sc}}){_SYMBOL})*",
         "number": rf"{unless_name}(?:{_PHONE}|{_SUM})",
         "foreign": rf"{_FOREIGN_WORD}(?:[\s'’，、・-]+{_FOREIGN_WORD})*[。！？]?",
-        "name": name if latin else r"\b[A-Za-z]++\d[A-Za-z\d]*",  # a code, such as A380
+        # The second is a code, such as A380.
+        "name": name if latin else r"\b[A-Za-z]++\d[A-Za-z\d]*",
     }
     either = "|".join(f"(?<{kind}>{pattern})" for kind, pattern in kinds.items())
     return regex.compile(either, regex.VERBOSE)

@@ -42,7 +42,7 @@ _ARABIC = """
 
 
 def _plain(name: str) -> str:
-    """One form for the usual ways of writing a name in Latin letters: Noor, Nour and Nur."""
+    """Merge the usual Latin spellings of a name, such as Noor, Nour and Nur, into one."""
     return regex.sub(r"oo|ou", "u", name).replace("ee", "i")
 
 
@@ -50,5 +50,5 @@ _NAMES = frozenset(map(_plain, (_SOUTH_ASIAN + _ARABIC).split()))
 
 
 def is_name(word: str) -> bool:
-    """`word` is in lower case."""
+    """Return whether a lower-case word is a known name."""
     return _plain(word) in _NAMES

@@ -1,4 +1,4 @@
-"""The one normalisation, used in training and in use alike."""
+"""Text normalisation, which is the same in training and in translation."""
 
 import unicodedata
 from functools import lru_cache
@@ -15,20 +15,20 @@ SPACED = regex.compile(r"\S+")
 
 # The two joiners change how Devanagari and Arabic are drawn, so only folding removes them.
 _INVISIBLE = regex.compile(r"[[\p{Cf}\p{Cc}\p{Cs}]--[\u200c\u200d]]", regex.V1)
-# Harakat, Quranic signs, tatweel, joiners and variation selectors. NFKC puts a space before the
-# presentation form of a haraka, which must not split its word.
+# These are harakat, Quranic signs, tatweel, joiners and variation selectors. NFKC puts a space
+# before the presentation form of a haraka. That space is removed too, or it would split the word.
 _DECORATION = regex.compile(
     r" ?[\u0610-\u061a\u064b-\u065f\u0670\u06d6-\u06dc\u06df-\u06e4]"
     r"|[\u0640\u200c\u200d\ufe00-\ufe0f]"
 )
 _FOLDS = str.maketrans("آأإٱىیک’‘“”٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "ااااييك''\"\"" + "0123456789" * 2)
 _DAGGER_ALEF = "\u0670"
-# Today's spelling leaves the long vowel of these words unwritten, as it does in a final ى.
+# Modern spelling leaves out the long vowel in these words, as it does after a final ى.
 _WITHOUT_ALEF = regex.compile(
     r"\W*[وفا]?[بكل]?(?:ه(?:ذ[اهي]|ذ[اي]ن|ؤلاء|كذا)|ذل(?:ك|كم|كما|كن)|لكن\w{0,3}|اولئك"
     r"|(?:ال|ل)?(?:ا?له(?:م|ي|ية|نا|ك|كم|ه|هم|ا)?|رحمن)|طه)\W*"
 )
-# After a word with a capital. It is a control character, as the stand-ins are.
+# This follows a capitalised word. Like the stand-ins, it is a control character.
 CAPITAL_MARK = "\x07"
 _CAPITALISED = regex.compile(r"\W*(?!I['’])\p{Lu}\p{L}")
 _LETTERS = regex.compile(r"\p{L}+")
@@ -55,14 +55,14 @@ _CONTRACTIONS = [
 class Normaliser(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """How one side's text is cleaned. A model's folder stores one for each side.
 
-    Every normaliser gives NFC, single spaces and no invisible characters. `fold` also merges what
-    people type in several ways: compatibility and presentation forms, the alefs and yehs, harakat,
-    tatweel, Arabic and Persian digits, and curly quotes. Devanagari keeps all its signs.
-    `carry` is what a source's tokenizer replaces with stand-ins.
+    Every normaliser gives NFC, with single spaces and no invisible characters. `fold` also merges
+    what people type in several ways: compatibility and presentation forms, the alefs and yehs,
+    harakat, tatweel, Arabic and Persian digits, and curly quotes. Devanagari keeps all its signs.
+    `carry` says which items a source's tokenizer replaces with stand-ins.
 
-    With `spell_dagger_alef`, folding writes a dagger alef as a full one where today's spelling has
-    one. With `mark_capitals`, a mark after each capitalised word but the first tells the model of
-    a likely name, while the word itself stays the one that it knows in lower case.
+    With `spell_dagger_alef`, folding turns a dagger alef into a full alef where modern spelling has
+    one. With `mark_capitals`, a mark is added after each capitalised word but the first. It tells
+    the model that the word is probably a name, while the word keeps its familiar lower-case tokens.
     """
 
     fold: bool = False
@@ -80,7 +80,7 @@ class Normaliser(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return " ".join(filter(None, words))
 
     def with_spans(self, text: str) -> tuple[str, list[Span]]:
-        """The normalised text and, for each of its characters, the part of `text` it came from."""
+        """Return the normalised text and, for each of its characters, its span in `text`."""
         words: list[str] = []
         spans: list[Span] = []
         marking, begun = self.mark_capitals and not text.isupper(), False
@@ -112,7 +112,8 @@ def _word(rules: Normaliser, word: str) -> tuple[str, tuple[Span, ...]]:
         cleaned = _cluster(rules, match[0])
         if spelled_out and _DAGGER_ALEF in match[0]:
             rest = _cluster(rules, word[match.end() :])
-            seat = match[0].startswith("ى") and rest[:1].isalpha()  # أدرىٰك is أدراك
+            # The ى only carries the dagger alef: أدرىٰك is spelled أدراك.
+            seat = match[0].startswith("ى") and rest[:1].isalpha()
             cleaned = "ا" if seat else _with_alef(cleaned, rest)
         text += cleaned
         spans += [match.span()] * len(cleaned)
@@ -131,10 +132,10 @@ def _word(rules: Normaliser, word: str) -> tuple[str, tuple[Span, ...]]:
 
 
 def _with_alef(letter: str, rest: str) -> str:
-    """A folded `letter` that bore a dagger alef, before the `rest` of its word."""
+    """Spell out the dagger alef on a folded `letter`, given the `rest` of its word."""
     if letter == "ي" and not rest[:1].isalpha():
         return letter
-    if letter == "و" and rest.startswith("ة"):  # صلوٰة is صلاة
+    if letter == "و" and rest.startswith("ة"):  # For example, صلوٰة is spelled صلاة.
         return "ا"
     return letter + "ا"
 

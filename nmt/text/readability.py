@@ -1,4 +1,4 @@
-"""What a model has no way to read: another script, an unknown word, a symbol that it never saw."""
+"""Finds what a model cannot read: other scripts, unknown words, and symbols that it never saw."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -15,12 +15,15 @@ _SYMBOL = regex.compile(r"[\p{So}\p{Sc}\p{Extended_Pictographic}]")
 def with_unreadable(
     side: Tokenized, read: str, scripts: Collection[str], characters: Collection[str]
 ) -> Tokenized:
-    """`side` with its `unreadable` and `is_all_copied`. `read` is the text as the model gets it,
-    and `scripts` and `characters` are those of its vocabulary."""
+    """Return `side` with its `unreadable` and `is_all_copied` filled in.
+
+    `read` is the text as the model gets it. `scripts` and `characters` describe its vocabulary.
+    """
     unknown = {each for each in _SYMBOL.findall(read) if each not in characters}
     unknown |= foreign_letters(read, scripts)
     legible = any(each.isalnum() and each not in unknown for each in read)
-    # Only punctuation is left to a model, unless there is something to copy or to fail on.
+    # A text of punctuation alone still goes to the model, unless it has something to copy or an
+    # unknown symbol.
     is_all_copied = not legible and bool(unknown or side.carried or not read)
     kinds = ("foreign", "name") if is_all_copied else ("foreign",)
     words = [item.text for item in side.carried if item.kind in kinds]

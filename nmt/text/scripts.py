@@ -17,31 +17,32 @@ _SCRIPTS = {
     "hi": regex.compile(r"\p{Script=Devanagari}"),
     "en": regex.compile(r"\p{Script=Latin}"),
 }
-# With these settings the reshaper gives one character for each character.
+# With these settings, the reshaper keeps the number of characters the same.
 _RESHAPER = ArabicReshaper(
     {"delete_harakat": False, "support_ligatures": False, "support_zwj": False}
 )
-# Variation selectors take the direction of the character before them, so they mark a place
-# without moving anything. There are 240: one of each half makes a two-digit number.
+# Variation selectors take the direction of the character before them, so they can tag a position
+# without changing the layout. There are 240. A tag is a two-digit number in base 120, with one
+# digit from each half of them.
 _TAG, _BASE = 0xE0100, 120
 _TAGS = regex.compile(r"[\U000e0100-\U000e01ef]{2}")
 _NOT_TAGGABLE = regex.compile(r"[\U000e0100-\U000e01ef\p{Bidi_Class=B}\p{Cs}]")
 
 
 def direction(text: str) -> str:
-    """ "rtl" if the first word, or most words, run right to left; else "ltr"."""
+    """Return "rtl" if the first word or most words run right to left, and otherwise "ltr"."""
     words = [bool(_RIGHT_TO_LEFT.match(word)) for word in _LETTERS.findall(text)]
     return "rtl" if words and (words[0] or 2 * sum(words) > len(words)) else "ltr"
 
 
 def word_counts(text: str) -> dict[str, int]:
-    """How many words are in the script of Arabic ("ar"), Hindi ("hi") and English ("en")."""
+    """Count the words in the scripts of Arabic ("ar"), Hindi ("hi") and English ("en")."""
     words = _LETTERS.findall(text)
     return {code: sum(bool(script.search(w)) for w in words) for code, script in _SCRIPTS.items()}
 
 
 def check_sides(pairs: Iterable[Sequence[str]], languages: tuple[str, str]) -> None:
-    """Refuses pairs whose scripts fit a model's two `languages` only the other way round."""
+    """Raise an error if the pairs' scripts fit a model's `languages` only when they are swapped."""
     sample, (reads, writes) = list(islice(pairs, 200)), languages
 
     def mostly(side: int, language: str) -> bool:
@@ -56,9 +57,9 @@ def check_sides(pairs: Iterable[Sequence[str]], languages: tuple[str, str]) -> N
 
 
 def visual_order(text: str, spans: Sequence[Span], base: str | None = None) -> list[int]:
-    """The indices of `spans`, from left to right as a browser lays `text` out.
+    """Return the indices of `spans` from left to right, as a browser would lay out `text`.
 
-    An empty span stands for a marker, before or after the text in its `base` direction.
+    An empty span stands for a marker, which goes before or after the text in its `base` direction.
     """
     characters = list(_NOT_TAGGABLE.sub(" ", text))
     markers = [index for index, (start, end) in enumerate(spans) if start == end]
@@ -76,10 +77,10 @@ def visual_order(text: str, spans: Sequence[Span], base: str | None = None) -> l
 
 
 def joined_labels(text: str, spans: Sequence[Span]) -> list[str]:
-    """What to draw for each span, in logical order.
+    """Return the label to draw for each span, in logical order.
 
-    The browser shapes a whole word by itself. A part of an Arabic word would lose its joins, so it
-    is cut from the shaped text.
+    The browser shapes a whole word by itself. A part of an Arabic word would lose its joined letter
+    forms, so it is cut from text that has already been shaped.
     """
     shaped = _RESHAPER.reshape(text) if _SCRIPTS["ar"].search(text) else text
 

@@ -1,12 +1,12 @@
-"""Sentence splitting for Arabic, English and Hindi, also mixed, in lower case and over lines."""
+"""Splits Arabic, English and Hindi into sentences, even if mixed, in lower case or line-wrapped."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
 import regex
 
-# Only "؟" and the danda end a sentence without a space after them: "." is also in 3.5 and a.com.
-# Emoji after a full stop belong to the sentence that it ends.
+# Only "؟" and the danda can end a sentence with no space after them, since "." also occurs in 3.5
+# and a.com. Emoji after a full stop belong to the sentence that it ends.
 _BOUNDARY = regex.compile(
     r"""(?:[.!?؟۔।॥]++["'”’»)\]]*+\p{Cf}*+(?:\h*+(?=\p{Extended_Pictographic})\X)*+(?=\s)"""
     r"""|[؟।॥]++(?=\p{L}))\s*"""
@@ -40,18 +40,19 @@ _LEADING_ON = """
 """
 _UNFINISHED = regex.compile(r"(?r)(?<!\S)\L<words>\s*$", words=_LEADING_ON.split())
 _CONTINUES = regex.compile(r"\s*(?:\p{Ll}|\L<words>(?!\S))", words=_LEADING_ON.split())
-# No program wraps prose into narrower lines than this, or leaves this much of a line unused.
+# Wrapped prose has lines at least NARROWEST_WRAP characters wide, and the next word would have
+# filled each to at least WRAP_SLACK of the width.
 NARROWEST_WRAP, WRAP_SLACK = 30, 0.8
 WIDE_WRAP = 60
 
 
 def split_sentences(text: str) -> list[str]:
-    """The sentences of `text`, as typed. Nothing is dropped but the space between them."""
+    """Return the sentences of `text` as they were typed. Only the space between them is dropped."""
     return [each for passage in _passages(text) for each in _by_punctuation(passage)] or [""]
 
 
 def _passages(text: str) -> Iterator[str]:
-    """The text, cut at each line break that a person meant and not at those of wrapped prose."""
+    """Cut the text at each line break that the writer meant, but not where prose was wrapped."""
     block: list[str] = []
     for line in (*text.splitlines(keepends=True), ""):
         if line.strip():
@@ -69,15 +70,18 @@ def _passages(text: str) -> Iterator[str]:
 
 
 def _is_wrapped(line: str, after: str, passage: str, width: int, is_prose: bool) -> bool:
-    """Whether the sentence of `line` may go on in the line `after`. `width` is the longest line's,
-    and `is_prose` says that some sentence around it ends in punctuation."""
+    """Return whether the sentence in `line` seems to continue in the line `after`.
+
+    `width` is the length of the longest line. `is_prose` says that some nearby sentence ends in
+    punctuation.
+    """
     if _LIST_ITEM.match(after) or line.endswith(":"):
         return False
     lower = after.lstrip()[0].islower()
     if _UNFINISHED.search(line) or (line.endswith((",", "،")) and not after.lstrip()[0].isupper()):
         return True
     if lower and passage.lstrip()[0].isupper() and (is_prose or len(after.split()) > 2):
-        return True  # this writer would have begun a new sentence with a capital
+        return True  # This writer would have begun a new sentence with a capital.
     if is_prose and _CONTINUES.match(after):
         return True
     full = len(line) + 1 + len(after.split()[0]) > WRAP_SLACK * width
@@ -102,6 +106,7 @@ def _goes_on(before: str, after: str) -> bool:
         return True
     if _BEFORE_A_NUMBER.search(before) and after[0].isdigit():
         return True
-    if _QUOTED_QUESTION.search(before):  # Arabic and Hindi have no capital to begin anew with
+    # Arabic and Hindi have no capitals to show that a new sentence begins.
+    if _QUOTED_QUESTION.search(before):
         return after[0].isalpha() and not after[0].isupper()
     return bool(_SOMETIMES_LAST.search(before)) and (after[0].islower() or after[0] in ",;(")

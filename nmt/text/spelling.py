@@ -1,7 +1,7 @@
 """English spelling correction that leaves names and British spellings alone.
 
-No list holds every name. So an unknown word is changed only if a likely slip turns a common word
-into it, and the shorter it is, the commoner that word must be.
+No list holds every name. So an unknown word is corrected only if it is a likely mistyping of a
+common word. The shorter it is, the more common that word must be.
 """
 
 import math
@@ -18,21 +18,22 @@ from nmt.text.british import is_british
 from nmt.text.names import is_name
 
 MAX_DISTANCE = 2
-# A correction's score is the power of ten of its count in the dictionary, less its slips' costs.
+# A correction's score is log10 of its count in the dictionary, minus the costs of the typing slips.
 LIKELY_SLIP, LOST_LETTER, USUAL_SLIP, ODD_SLIP = 0.5, 1.0, 1.5, 2.5
-RAREST = 100  # no word with a lower count is ever a correction
-# Letters that sound alike, or are neighbours on a keyboard.
+RAREST = 100  # A word with a lower count is never offered as a correction.
+# These letters sound alike, or are neighbours on a keyboard.
 _ALIKE = "aeiouy ck cs sz"
 _ROWS = "qwertyuiop", "asdfghjkl", "zxcvbnm"
 _CONFUSED = {pair for letters in _ALIKE.split() for pair in permutations(letters, 2)} | {
     pair for row in _ROWS for pair in (*pairwise(row), *pairwise(row[::-1]))
 }
 
-# A word that is not part of an address, a handle, a code or a word in another alphabet.
+# This matches a word unless it is part of an address, a handle, a code or a word in another
+# alphabet.
 _WORD = regex.compile(r"(?<![\w'’@#/]|\w\.)[A-Za-z]+(?:['’][A-Za-z]+)*(?![\w@/]|[.:'’][\w/])")
 _NAMING = regex.compile(r"(?i)\b(?:name is|name['’]s|call me|called|named|mrs?\.?|ms\.?|dr\.?) $")
 _SENTENCE_START = regex.compile(r"(?:^|[.!?])\W*$")
-# A capital may mean a name, so a first word is corrected only to one of these.
+# A capital may mean a name, so a capitalised first word is corrected only to one of these.
 _OPENERS = {"what", "where", "when", "which", "why", "who", "how", "hello", "thanks", "please"}
 _CHAT_WORDS = {"lol", "haha", "hahaha", "btw", "omg", "idk", "thx", "pls", "yep", "nah", "hmm"}
 
@@ -43,7 +44,7 @@ class Correction(NamedTuple):
 
 
 def correct_spelling(text: str) -> tuple[str, list[Correction]]:
-    """`text` with each likely typing mistake corrected."""
+    """Return `text` with each likely typing mistake corrected, and the list of corrections."""
     changes: list[Correction] = []
 
     def replace(match: regex.Match[str]) -> str:
@@ -68,7 +69,7 @@ def correct_spelling(text: str) -> tuple[str, list[Correction]]:
 
 @lru_cache(maxsize=1 << 16)
 def nearest_word(word: str) -> str:
-    """The correction of one lower-case word; the word itself if it may well be meant."""
+    """Return the correction of a lower-case word, or the word itself if it may be intended."""
     counts, by_length = _dictionary()
     stem = word.removesuffix("'s")
     if len(word) < 3 or word in _CHAT_WORDS or stem in counts or word in counts:
@@ -96,14 +97,17 @@ def nearest_word(word: str) -> str:
 
 
 def _score_needed(letters: int) -> float:
-    """Many short names are one slip from a word, and hardly any long ones."""
+    """Return the score to beat.
+
+    Many short names are one slip from a word, but few long ones are.
+    """
     return max(7 - 0.7 * letters, 0)
 
 
 def _cost(meant: str, typed: str) -> float:
-    """How unlikely the slips are that turn `meant` into `typed`."""
+    """Return the cost of mistyping `meant` as `typed`. Less likely slips cost more."""
     distance = OSA.distance(meant, typed)
-    if distance == 1 and sorted(meant) == sorted(typed):  # two letters are swapped
+    if distance == 1 and sorted(meant) == sorted(typed):  # Two letters are swapped.
         return LIKELY_SLIP
     meant, typed = _without_doubles(meant), _without_doubles(typed)
     if meant == typed:
@@ -117,13 +121,16 @@ def _cost(meant: str, typed: str) -> float:
             cost += USUAL_SLIP if letters in _CONFUSED else ODD_SLIP
         else:
             cost += USUAL_SLIP if typed[edit.dest_pos] == "e" else ODD_SLIP
-    # People seldom miss the first letter, and few English words end as Priya and Ravi do.
-    cost += USUAL_SLIP * (meant[0] != typed[0])
-    return cost + USUAL_SLIP * (typed[-1] in "aiou" and meant[-1] != typed[-1])
+    # People seldom mistype the first letter, and few English words end like Priya or Ravi.
+    if meant[0] != typed[0]:
+        cost += USUAL_SLIP
+    if typed[-1] in "aiou" and meant[-1] != typed[-1]:
+        cost += USUAL_SLIP
+    return cost
 
 
 def _without_doubles(word: str) -> str:
-    """So that "helo" and "hello" are alike, and "dont" and "don't"."""
+    """Drop doubled letters and apostrophes: "helo" matches "hello" and "dont" matches "don't"."""
     return regex.sub(r"'|(.)(?=\1)", "", word)
 
 

@@ -30,7 +30,7 @@ from nmt.text.tokens import END, PAD, SPECIAL_PIECES, START, UNKNOWN, Token, Tok
 
 
 class Tokenizer(ABC):
-    """Turns typed text into tokens, and generated ids into text. Both keep spans."""
+    """Turns text into tokens, and generated ids back into text. Each token keeps its span."""
 
     suffix: ClassVar[str]
     shows_spaces = False
@@ -42,28 +42,28 @@ class Tokenizer(ABC):
     @classmethod
     @abstractmethod
     def learn(cls, texts: Iterable[str], normaliser: Normaliser, size: int, least: int = 1) -> Self:
-        """At most `size` entries. Words and characters seen under `least` times stay unknown."""
+        """Learn up to `size` tokens. A word or character seen under `least` times stays unknown."""
 
     @property
     @abstractmethod
     def spellings(self) -> list[bytes]:
-        """What each id adds to a text, as UTF-8. Markers add nothing."""
+        """The UTF-8 bytes that each id adds to a text. Special tokens add none."""
 
     @abstractmethod
     def _split(self, normalised: str) -> Iterable[tuple[int, int, int]]:
-        """Each token's id, start and end in the normalised text."""
+        """Yield each token's id, with its start and end in the normalised text."""
 
     def __len__(self) -> int:
         return len(self.spellings)
 
     @cached_property
     def characters(self) -> frozenset[str]:
-        """Those that its vocabulary has whole."""
+        """The characters that the vocabulary can spell without falling back on bytes."""
         return frozenset(b" ".join(self.spellings).decode(errors="ignore"))
 
     @cached_property
     def scripts(self) -> frozenset[str]:
-        """Those that its vocabulary is written in."""
+        """The scripts that the vocabulary is written in."""
         return main_scripts(b" ".join(self.spellings).decode(errors="ignore"))
 
     def carried(self, text: str) -> tuple[Carried, ...]:
@@ -73,7 +73,7 @@ class Tokenizer(ABC):
         return [self.spellings.index(mark.encode()) for mark in marks]
 
     def encode(self, text: str, source: Tokenized | None = None) -> Tokenized:
-        """The tokens of `text`, then the end marker. For a translation, give its `source`."""
+        """Tokenize `text` and add the end marker. For a target text, also give its `source`."""
         normalised, spans = self.normaliser.with_spans(text)
         if carried := in_target(text, source.carried) if source else self.carried(text):
             normalised, spans = with_stand_ins(normalised, spans, carried)
@@ -87,26 +87,28 @@ class Tokenizer(ABC):
         return side if source else with_unreadable(side, normalised, self.scripts, self.characters)
 
     def ids(self, text: str) -> list[int]:
-        """The ids that `encode` gives, without the cost of spans."""
+        """Return the same ids as `encode`, without the cost of working out spans."""
         if self.carried(text):
             return self.encode(text).ids
         return self.plain_ids(text)
 
     def plain_ids(self, text: str) -> list[int]:
-        """For a text that has no stand-in."""
+        """Return the ids of a text that has no carried items."""
         return [*self._ids(self.normaliser(text)), END]
 
     def _ids(self, normalised: str) -> list[int]:
         return [id_ for id_, _, _ in self._split(normalised)]
 
     def decode(self, ids: Sequence[int], source: Tokenized | None = None) -> Tokenized:
-        """The text that `ids` spell, with the items of its `source` put back. Bytes that form no
-        character spell nothing."""
+        """Return the text that `ids` spell, with the carried items of `source` put back.
+
+        Bytes that do not form a character are dropped.
+        """
         source = source or Tokenized("")
         waiting, placed = list(source.carried), list[Carried]()
         opening, closing = kept_away(source.text, waiting)
         decoder = codecs.getincrementaldecoder("utf-8")("ignore")
-        text, tokens = opening and f"{opening} ", []
+        text, tokens = f"{opening} " if opening else "", []
         for id_ in ids:
             piece, item = decoder.decode(self.spellings[id_]), None
             after_item = bool(placed) and placed[-1].end == len(text)
@@ -130,18 +132,18 @@ class Tokenizer(ABC):
         return Tokenized(text, tuple(spans), own_roles(ids), tuple(placed))
 
     def _attach(self, text: str, piece: str) -> str:
-        """`piece` with the spacing that it takes after `text`."""
+        """Return `piece` with the spacing that it needs after `text`."""
         return piece if text[-1:].strip() else piece.lstrip()
 
 
 def encode_pair(source: Tokenizer, target: Tokenizer, pair: Sequence[str]) -> list[Tokenized]:
-    """Both sides, with the same stand-ins on each."""
+    """Tokenize a source and its target, with the same stand-ins on both sides."""
     first = source.encode(pair[0])
     return [first, target.encode(pair[1], first)]
 
 
 def pair_ids(source: Tokenizer, target: Tokenizer, pair: Sequence[str]) -> list[list[int]]:
-    """The ids that `encode_pair` gives, without the cost of spans where none are needed."""
+    """Return the same ids as `encode_pair`, working out spans only if an item is carried."""
     if source.carried(pair[0]):
         return [side.ids for side in encode_pair(source, target, pair)]
     return [source.plain_ids(pair[0]), target.plain_ids(pair[1])]
@@ -199,7 +201,7 @@ class SubwordTokenizer(Tokenizer):
 
 
 class ListedTokenizer(Tokenizer):
-    """A fixed list of pieces, found by a pattern. Anything else is unknown."""
+    """Splits text with a pattern, and looks each piece up in a list. Any other piece is unknown."""
 
     suffix = ".json"
     pattern: ClassVar[regex.Pattern[str]]

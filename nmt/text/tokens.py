@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from nmt.text.carried import Carried
 
-# The first four ids in every vocabulary of Nazar's own. Other models number their tokens otherwise,
-# so whatever reads a result asks for a token's `Role`.
+# These are the first four ids in each of Nazar's own vocabularies. Other models number their tokens
+# differently, so code that reads a result uses a token's `Role` instead.
 PAD, UNKNOWN, START, END = range(4)
 SPECIAL_PIECES = ("<pad>", "<unk>", "<s>", "</s>")
 
@@ -17,11 +17,11 @@ class Role(StrEnum):
     """What a token is there for."""
 
     TEXT = "text"
-    UNKNOWN = "unknown"  # text that the vocabulary lacks
-    START = "start"  # a marker before the text, such as [CLS] or a language code
-    END = "end"  # a marker after it, such as </s> or [SEP]
-    TEMPLATE = "template"  # what a chat template wraps the messages in
-    SINK = "sink"  # the first token of a decoder-only model, where its idle heads rest
+    UNKNOWN = "unknown"  # This is text that the vocabulary lacks.
+    START = "start"  # This is a marker before the text, such as [CLS] or a language code.
+    END = "end"  # This is a marker after the text, such as </s> or [SEP].
+    TEMPLATE = "template"  # This is what a chat template wraps the messages in.
+    SINK = "sink"  # This is a decoder-only model's first token, which idle heads attend to.
 
 
 MARKER_ROLES = frozenset({Role.START, Role.END, Role.TEMPLATE})
@@ -29,7 +29,7 @@ _OWN_ROLES = {UNKNOWN: Role.UNKNOWN, START: Role.START, END: Role.END}
 
 
 def own_roles(ids: Iterable[int]) -> tuple[Role, ...]:
-    """The roles of ids from one of Nazar's own vocabularies."""
+    """Return the roles of ids from one of Nazar's own vocabularies."""
     return tuple([_OWN_ROLES.get(id_, Role.TEXT) for id_ in ids])
 
 
@@ -48,8 +48,8 @@ class Token(NamedTuple):
 class Tokenized:
     """A text and its tokens, in logical order, with a role for each token.
 
-    `carried` are the items that pass through the model unchanged, and `unreadable` the words that
-    it has no way to read. A text `is_all_copied` if it has no other word to translate.
+    `carried` are the items that are copied to the output, and `unreadable` are the words that the
+    model cannot read. `is_all_copied` says that nothing else is left to translate.
     """
 
     text: str
@@ -65,7 +65,7 @@ class Tokenized:
 
 
 def concatenated(text: str, sides: Iterable[tuple[int, Tokenized]]) -> Tokenized:
-    """One sequence for `text`, from its parts and the place in it where each begins."""
+    """Join the tokenized parts of `text` into one, given the offset at which each begins."""
     tokens: list[Token] = []
     roles: list[Role] = []
     carried: list[Carried] = []

@@ -1,5 +1,6 @@
-"""Token ids in flat arrays, and the batches of each epoch."""
+"""Stores a corpus as token ids, and cuts it into the batches of each epoch."""
 
+import math
 from array import array
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count, repeat
@@ -17,12 +18,13 @@ from nmt.training.guidance import word_labels
 Batch = dict[str, NDArray[Any]]
 Vary = Callable[[Batch, np.random.Generator, int], Batch]
 
-# Where every shape costs a compilation, a batch is padded up to one of these lengths.
+# Pairs are grouped by these lengths. Where each shape has to be compiled, a batch is also padded up
+# to one of them.
 BUCKETS = np.array([8, 12, 18, 28, 42, 64, 96, 144, 224, 336, 512])
 
 
 class Rows:
-    """Rows of different lengths, at two or four bytes a number."""
+    """Rows of integers of different lengths, packed at two or four bytes for each integer."""
 
     def __init__(self, largest: int) -> None:
         self._values = array("H" if largest < 1 << 16 else "I")
@@ -36,7 +38,7 @@ class Rows:
         return np.diff(self._ends).astype(np.int16)
 
     def counts(self, size: int) -> NDArray[np.intp]:
-        """How often each number below `size` occurs."""
+        """Return how often each integer below `size` occurs."""
         return np.bincount(self._values, minlength=size)
 
     def table(self, indices: NDArray[Any], rows: int, length: int) -> NDArray[np.int32]:
@@ -51,7 +53,7 @@ class Rows:
 def encode(
     pairs: Iterable[Pair], source: Tokenizer, target: Tokenizer, links: Iterable[str] | None = None
 ) -> dict[str, Rows]:
-    """Each side's ids and, given word `links`, the labels that guide attention."""
+    """Return each side's token ids and, given word `links`, the labels that guide attention."""
     columns = {"source": Rows(len(source)), "target": Rows(len(target))}
     if links is not None:
         columns |= {"source_words": Rows(0), "target_words": Rows(0)}
@@ -67,7 +69,7 @@ def encode(
 
 
 class EncodedCorpus:
-    """An encoded corpus. With `fixed_shapes` there is one shape of batch for each bucket."""
+    """A corpus of token ids. With `fixed_shapes`, all batches of a bucket have the same shape."""
 
     def __init__(
         self, columns: dict[str, Rows], settings: TrainingSettings, fixed_shapes: bool = False
@@ -78,14 +80,14 @@ class EncodedCorpus:
         self.steps_per_epoch = len(self.plan(0))
 
     def plan(self, epoch: int) -> list[NDArray[np.intp]]:
-        """An epoch's batches, as indices. They depend only on the seed and the epoch."""
+        """Return an epoch's batches as indices of pairs. They depend only on the seed and epoch."""
         rng = np.random.default_rng([self.settings.seed, epoch])
         batches = []
         for bucket in np.unique(self._buckets):
             members = rng.permutation(np.flatnonzero(self._buckets == bucket))
-            # Neighbours in length share a batch, so that little of it is padding.
+            # Pairs of similar length share a batch, so that little of it is padding.
             members = members[np.lexsort([side[members] for side in self.lengths.values()])]
-            batches += np.array_split(members, -(-len(members) // self._rows(bucket)))
+            batches += np.array_split(members, math.ceil(len(members) / self._rows(bucket)))
         return [batches[i] for i in rng.permutation(len(batches))]
 
     def batch(self, indices: NDArray[np.intp]) -> Batch:
@@ -97,19 +99,20 @@ class EncodedCorpus:
             batch[name] = column.table(
                 indices, rows, BUCKETS[bucket] if self.fixed_shapes else longest
             )
-        batch["source"][len(indices) :, 0] = END  # a filler row has no target, and so no loss
+        batch["source"][len(indices) :, 0] = END  # A filler row has no target, and so no loss.
         return batch
 
     def stream(self, step: int, vary: Vary = lambda batch, *_: batch) -> Iterator[Batch]:
-        """Batches without end, beginning with the one for `step`."""
+        """Yield batches for ever, beginning with the one for `step`."""
         first, skip = divmod(step, self.steps_per_epoch)
         for epoch in count(first):
-            for place, indices in list(enumerate(self.plan(epoch)))[skip * (epoch == first) :]:
+            start = skip if epoch == first else 0
+            for place, indices in list(enumerate(self.plan(epoch)))[start:]:
                 rng = np.random.default_rng([self.settings.seed, epoch, place + 1])
                 yield vary(self.batch(indices), rng, BUCKETS[self._buckets[indices[0]]])
 
     def _rows(self, bucket: int) -> int:
         size = self.settings.batch
-        return (
-            max(1, size // int(BUCKETS[bucket])) if self.settings.batch_unit == "tokens" else size
-        )
+        if self.settings.batch_unit == "tokens":
+            return max(1, size // int(BUCKETS[bucket]))
+        return size

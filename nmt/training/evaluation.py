@@ -1,4 +1,4 @@
-"""Measuring a run's weights on its validation part."""
+"""Measures a run's weights on its validation set."""
 
 from functools import partial
 
@@ -22,7 +22,7 @@ MOST_ROWS = 64
 
 
 class Evaluator:
-    """Works in float32, so it measures just what a person would load."""
+    """Evaluates in float32, so that it measures exactly the model that a user would load."""
 
     def __init__(self, run: Run) -> None:
         recipe, self.settings = run.recipe(), run.settings
@@ -49,9 +49,11 @@ class Evaluator:
     def measure(
         self, weights: Weights, step: int, epoch: float, seconds: float, train_loss: float | None
     ) -> Point | None:
-        """None if the loss is not a number."""
+        """Evaluate `weights`. Return None if the loss is not finite."""
         self.network.import_weights(weights)
-        loss, right, tokens = np.sum([self._totals(batch)["totals"] for batch in self._batches], 0)
+        loss, correct, tokens = np.sum(
+            [self._totals(batch)["totals"] for batch in self._batches], 0
+        )
         if not np.isfinite(loss):
             return None
         model = own_model(self.settings, *self.sides, weights)
@@ -67,7 +69,7 @@ class Evaluator:
             round(seconds, 1),
             train_loss,
             loss=float(loss / tokens),
-            accuracy=float(right / tokens),
+            accuracy=float(correct / tokens),
             exact=float(np.mean([a == b for a, b in zip(outputs, self._references, strict=True)])),
             bleu=self._bleu.corpus_score(outputs, None).score,
             chrf=self._chrf.corpus_score(outputs, None).score,
@@ -77,7 +79,7 @@ class Evaluator:
 
 
 def _one_shape(batches: list[Batch]) -> list[Batch]:
-    """JAX compiles each shape, which takes far longer than the padding does."""
+    """Pad all batches to one shape. JAX compiles each shape, which costs far more than padding."""
     shape = np.max([table.shape for batch in batches for table in batch.values()], 0)
     return [
         {name: np.pad(t, [(0, more) for more in shape - t.shape]) for name, t in batch.items()}
@@ -88,14 +90,18 @@ def _one_shape(batches: list[Batch]) -> list[Batch]:
 def _totals(network: Network, batch: Tensors) -> Tensors:
     scores, _ = teacher_forced(network, batch)
     target = ops.reshape(batch["target"], (-1,))
-    right = ops.cast(ops.equal(ops.cast(ops.argmax(scores, -1), "int32"), target), "float32")
-    real = ops.cast(ops.not_equal(target, PAD), "float32")
+    correct = ops.cast(ops.equal(ops.cast(ops.argmax(scores, -1), "int32"), target), "float32")
+    is_token = ops.cast(ops.not_equal(target, PAD), "float32")
     loss = ops.sparse_categorical_crossentropy(target, scores, from_logits=True)
-    return {"totals": ops.sum(ops.stack([loss * real, right * real, real]), 1)}
+    return {"totals": ops.sum(ops.stack([loss * is_token, correct * is_token, is_token]), 1)}
 
 
 def _most_readable(results: list[Result]) -> tuple[int, int]:
-    """The head that, at some step, looks hardest at each source token but the end marker."""
+    """Return the head that best covers the source.
+
+    A head's coverage of a token is the most attention that it gives that token at any step. The end
+    marker is left out.
+    """
     maps = [r.attention[..., :-1] for r in results if r.attention is not None]
     coverage = np.mean([attention.max(2).mean(-1) for attention in maps], 0)
     layer, head = np.unravel_index(coverage.argmax(), coverage.shape)

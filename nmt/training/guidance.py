@@ -13,7 +13,8 @@ from nmt.results.alignment import parse_pharaoh
 from nmt.text.normalise import Normaliser
 from nmt.text.tokens import Tokenized
 
-# Labels of tokens. 0 is for one that is not guided, and words are numbered from FIRST_WORD.
+# Each token gets a label. 0 means that it is not guided, the two marks are punctuation inside and
+# at the end of the sentence, and words are numbered from FIRST_WORD.
 UNLINKED, INNER_MARK, FINAL_MARK, FIRST_WORD = range(1, 5)
 
 _WORD = regex.compile(r"[\w\p{S}](?:\S*[\w\p{S}])?")
@@ -21,7 +22,7 @@ _FOLD = Normaliser(fold=True, lowercase=True)
 
 
 def word_links(pairs: Callable[[], Iterable[Pair]]) -> str:
-    """A line of `i-j` links between space-separated words for each pair."""
+    """Align the space-separated words of each pair, and return a line of `i-j` links for each."""
     try:
         import eflomal
     except ImportError as error:
@@ -39,19 +40,24 @@ def word_links(pairs: Callable[[], Iterable[Pair]]) -> str:
 
 
 def word_labels(source: Tokenized, target: Tokenized, links: str) -> tuple[list[int], list[int]]:
-    """Each source token's label, and for each target token the label that it should look at.
+    """Return each source token's label, and the label that each target token should attend to.
 
-    Punctuation goes with punctuation. What has no counterpart goes with the source's end marker.
+    Punctuation attends to punctuation. A token with no counterpart attends to the source's end
+    marker.
     """
-    own = [*_labels(source), UNLINKED]
+    source_labels = [*_labels(source), UNLINKED]
     linked = {j + FIRST_WORD: i + FIRST_WORD for i, j in parse_pharaoh(links)}
     linked |= {INNER_MARK: INNER_MARK, FINAL_MARK: FINAL_MARK}
-    linked = {j: i for j, i in linked.items() if i in own}
-    return own, [*(label and linked.get(label, UNLINKED) for label in _labels(target)), 0]
+    linked = {j: i for j, i in linked.items() if i in source_labels}
+    wanted = [linked.get(label, UNLINKED) if label else 0 for label in _labels(target)]
+    return source_labels, [*wanted, 0]
 
 
 def _labels(side: Tokenized) -> list[int]:
-    """For all tokens but the end marker. A mark inside a word, as in "don't", is part of it."""
+    """Label every token but the end marker.
+
+    Punctuation inside a word, as in "don't", is part of it.
+    """
     text, end = side.text, 0
     labels = [INNER_MARK] * len(text)
     for word in _WORD.finditer(text):
@@ -63,5 +69,8 @@ def _labels(side: Tokenized) -> list[int]:
 
 @lru_cache(maxsize=1 << 16)
 def _stem(word: str) -> str:
-    """Five letters, after any Arabic article: on a small corpus, stems align better than words."""
+    """Return the first five letters after any Arabic article.
+
+    On a small corpus, such stems align better than whole words.
+    """
     return regex.sub(r"^(?:و?[بك]?ال|و?لل)(?=..)", "", regex.sub(r"\W", "", _FOLD(word)))[:5] or "."

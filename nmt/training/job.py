@@ -1,4 +1,4 @@
-"""A run from its folder to its end, in this process. `nmt train` and the Train page both use it."""
+"""Carries out a run in this process. Both `nmt train` and the Train page use it."""
 
 import errno
 import os
@@ -22,7 +22,7 @@ OUT_OF_MEMORY = (
 
 
 class _Stopped(Exception):
-    """Asked to stop before there was any work to keep."""
+    """The run was asked to stop before there was any work to keep."""
 
 
 def train(
@@ -112,14 +112,14 @@ def _stages(
 
 
 def _advice(error: Exception) -> str | None:
-    """Words for a failure that a person can do something about."""
+    """Return advice for a failure that the user can do something about, or else None."""
     if isinstance(error, NazarError):
         return str(error)
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG):
         return "The disk is full. Free some space and resume: the last checkpoint is whole."
     if isinstance(error, OSError):
         return f"Cannot write the run: {error.strerror}. The last checkpoint is whole."
-    # TensorFlow's ResourceExhaustedError, and the RESOURCE_EXHAUSTED of XLA and JAX.
+    # This matches TensorFlow's ResourceExhaustedError, and RESOURCE_EXHAUSTED in XLA and JAX.
     described = f"{type(error).__name__} {error}".lower().replace("_", "")
     return (
         OUT_OF_MEMORY

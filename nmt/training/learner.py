@@ -18,13 +18,15 @@ from nmt.training.guidance import UNLINKED
 def teacher_forced(
     network: Network, batch: Tensors, training: bool = False
 ) -> tuple[Tensor, Tensors]:
-    """Logits [B × T, V] for each target token given the true ones before it, and the maps."""
+    """Return the logits [B × T, V] for each target token given the true ones before it, and the
+    attention maps.
+    """
     features, maps = network(batch["source"], shift_right(batch["target"]), training=training)
     return logits(ops.reshape(features, (-1, features.shape[-1])), network.output_layer()), maps
 
 
 class Schedule(keras.optimizers.schedules.LearningRateSchedule):
-    """A linear warm-up, then the decay. The linear one reaches 0 after `steps`."""
+    """The learning rate: a linear warm-up, then a decay. Linear decay reaches 0 after `steps`."""
 
     def __init__(self, settings: TrainingSettings, steps: int) -> None:
         self.settings, self.steps = settings, steps
@@ -63,20 +65,22 @@ class Learner(keras.Model):
             batch = {name: ops.concatenate([rows, rows]) for name, rows in batch.items()}
         scores, maps = teacher_forced(self.network, batch, training)
         target = ops.reshape(batch["target"], (-1,))
-        real = ops.cast(ops.not_equal(target, PAD), "float32")
+        is_token = ops.cast(ops.not_equal(target, PAD), "float32")
         log_p = ops.log_softmax(scores)
         nll = -ops.squeeze(ops.take_along_axis(log_p, target[:, None], 1), 1)
         loss = nll
         if self.settings.smoothing:
             loss += self.settings.smoothing * (-ops.mean(log_p, -1) - nll)
         if self.settings.consistency:
-            loss += self.settings.consistency * _disagreement(log_p)
+            loss += self.settings.consistency * _consistency_loss(log_p)
         if self.settings.guidance:
-            loss += self.settings.guidance * ops.reshape(_misalignment(maps["cross"], batch), (-1,))
-        tokens = ops.sum(real)
+            loss += self.settings.guidance * ops.reshape(
+                _alignment_loss(maps["cross"], batch), (-1,)
+            )
+        tokens = ops.sum(is_token)
         return {
-            "loss": ops.sum(loss * real) / tokens,
-            "nll": ops.sum(nll * real) / tokens,
+            "loss": ops.sum(loss * is_token) / tokens,
+            "nll": ops.sum(nll * is_token) / tokens,
             "tokens": tokens,
         }
 
@@ -92,25 +96,28 @@ class Learner(keras.Model):
         return {"nll": self.nll.result()}
 
     def learn(self, batches: Iterator[Batch], go_on: Callable[[], bool]) -> float:
-        """Take steps until `go_on`, asked after each, says no. Returns their loss a token."""
+        """Train until `go_on`, which is called after each step, returns False.
+
+        Return the mean loss per token over those steps.
+        """
 
         def after_step(step: int, logs: object) -> None:
             self.stop_training = not go_on()
 
         callback = keras.callbacks.LambdaCallback(on_train_batch_end=after_step)
-        names = ["source", "target"] + ["source_words", "target_words"] * bool(
-            self.settings.guidance
-        )
+        names = ["source", "target"]
+        if self.settings.guidance:
+            names += ["source_words", "target_words"]
         log = self.fit(
             backend.dataset(batches, names), callbacks=[callback], verbose=0, shuffle=False
         )
         return float(log.history["nll"][0])
 
     def export_state(self) -> Arrays:
-        """All that the next step depends on: weights, optimiser and the dropout's random state."""
+        """Return what the next step depends on: weights, optimiser and dropout's random state."""
         state = {f"network.{name}": value for name, value in self.network.export_weights().items()}
         return state | {
-            name: np.array(variable.numpy()) for name, variable in self._beside_weights().items()
+            name: np.array(variable.numpy()) for name, variable in self._other_variables().items()
         }
 
     def import_state(self, state: Arrays) -> None:
@@ -118,31 +125,34 @@ class Learner(keras.Model):
             n.removeprefix("network."): v for n, v in state.items() if n.startswith("network.")
         }
         self.network.import_weights(weights)
-        for name, variable in self._beside_weights().items():
+        for name, variable in self._other_variables().items():
             if name not in state or state[name].shape != tuple(variable.shape):
                 raise NazarError(f"The checkpoint does not fit the run's settings, at {name}.")
             variable.assign(state[name])
 
-    def _beside_weights(self) -> dict[str, keras.Variable]:
-        # Without the loss scale, so that a run can go on at another precision.
+    def _other_variables(self) -> dict[str, keras.Variable]:
+        # The loss scale is left out, so that a run can be resumed at another precision.
         optimizer: Any = getattr(self.optimizer, "inner_optimizer", self.optimizer)
         groups = {"optimizer": optimizer.variables, "random": self.network.non_trainable_variables}
         return {f"{name}.{i}": v for name, group in groups.items() for i, v in enumerate(group)}
 
 
-def _disagreement(log_p: Tensor) -> Tensor:
-    """The symmetric KL divergence between two passes that differ in their dropout (Liang et al.,
-    2021). The passes are the two halves of `log_p` [2 × B × T, V]."""
+def _consistency_loss(log_p: Tensor) -> Tensor:
+    """Return the symmetric KL divergence between two passes with different dropout.
+
+    This is R-Drop (Liang et al., 2021). The passes are the two halves of `log_p` [2 × B × T, V].
+    """
     first, second = ops.split(log_p, 2)
     each = ops.sum((ops.exp(first) - ops.exp(second)) * (first - second), -1) / 2
     return ops.concatenate([each, each])
 
 
-def _misalignment(attention: Tensor, batch: Tensors) -> Tensor:
-    """[B, T]: -log of the weight that the last layer's guided heads put on the linked word.
+def _alignment_loss(attention: Tensor, batch: Tensors) -> Tensor:
+    """Return the guided-alignment loss [B, T]: -log of the attention on each linked source word.
 
-    The first head is guided for the token being written. The second is guided for the token just
-    read, which it knows, and to the end marker if that has no link.
+    Two heads of the last layer are guided. The first attends to the source of the token being
+    written. The second attends to the source of the token just read, or to the end marker if that
+    token has no link.
     """
 
     def loss(head: int, linked: Tensor, guided: Tensor) -> Tensor:

@@ -1,4 +1,4 @@
-"""Asking for a run: the one entry that the page and the command share."""
+"""Creates a new run. The Train page and the command both start here."""
 
 import shutil
 from pathlib import Path
@@ -32,7 +32,10 @@ def create_run(
     watched: str = "",
     copy: bool = False,
 ) -> Run:
-    """A new run folder for `nmt.training.job.train`. `copy` takes in files that may not last."""
+    """Create a run's folder, ready for `nmt.training.job.train`.
+
+    With `copy`, the corpus's files are copied into it, for when they are only temporary.
+    """
     check_text(watched)
     if inputs.base and inputs.vectors:
         raise NazarError("A model that is fine-tuned keeps its own vectors.")
@@ -51,7 +54,9 @@ def create_run(
         corpus = replace(corpus, paths=tuple(map(str, files)))
     vectors = inputs.vectors and str(Path(inputs.vectors).expanduser().resolve())
 
-    names = " and ".join(file.name for file in files) + ", swapped" * corpus.swap
+    names = " and ".join(file.name for file in files)
+    if corpus.swap:
+        names += ", swapped"
     base_name = inputs.base if inputs.base in catalogue() else Path(base).name
     recipe = Recipe(FORMAT, preset_name, preset, names, watched.strip(), base_name)
     run = Run.create(path, recipe, Inputs(corpus, base, vectors))

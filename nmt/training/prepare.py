@@ -41,7 +41,10 @@ Watch = Callable[[Iterable[Pair]], Iterator[Pair]]
 
 
 def prepare(run: Run, watch: Watch) -> None:
-    """Afterwards the folder needs no other file. `watch` passes pairs on, or raises to stop."""
+    """Prepare the run's folder, after which it needs no outside file.
+
+    Every pass over the corpus goes through `watch`, which can raise an exception to stop it.
+    """
     inputs = run.read(runs.INPUTS_FILE, msgspec.json.Decoder(Inputs).decode)
     recipe = run.recipe()
     preset = recipe.preset
@@ -88,7 +91,7 @@ def prepare(run: Run, watch: Watch) -> None:
     )
     layers, heads = preset.network.attention_shape
     last_layer = max(layers - 1, 0)
-    taught = [(last_layer, head) for head in range(min(heads, 2)) if preset.training.guidance]
+    newly_guided = [(last_layer, head) for head in range(min(heads, 2)) if preset.training.guidance]
     settings = ModelSettings(
         FORMAT,
         preset.network,
@@ -96,16 +99,16 @@ def prepare(run: Run, watch: Watch) -> None:
         target,
         task="sequence" if inputs.corpus.generated else preset.task,
         default_head=(last_layer, 0),
-        guided_heads=tuple(taught),
+        guided_heads=tuple(newly_guided),
     )
-    if inputs.base:  # what the base was taught still holds
+    if inputs.base:  # The base model's guided heads and sentence lengths still apply.
         alike = preset.network.attention_shape == base.settings.network.attention_shape
         guided = base.settings.guided_heads if alike else ()
         settings = replace(
             settings,
             source=replace(source, longest=max(source.longest, base.settings.source.longest)),
             target=replace(target, longest=max(target.longest, base.settings.target.longest)),
-            guided_heads=tuple(sorted({*taught, *guided})),
+            guided_heads=tuple(sorted({*newly_guided, *guided})),
         )
     watched = recipe.watched or _typical(run.pairs(runs.VALIDATION_FILE))
     if settings.task == "translation":
@@ -133,8 +136,13 @@ def _write_parts(
     preset: Preset,
     dropped: Counter[str],
 ) -> tuple[int, list[int], float]:
-    """Returns the number of training pairs, each side's longest, and a unigram model's loss."""
-    counts = np.zeros((2, len(tokenizers[1])))  # target tokens in training and in validation
+    """Write the training and validation files.
+
+    Return the number of training pairs, the greatest length on each side, and the validation loss
+    of a unigram model.
+    """
+    # How often each target token occurs, in training and in validation.
+    counts = np.zeros((2, len(tokenizers[1])))
     kept, longest = [0, 0], [1, 1]
     with (
         replacing(run.path / runs.TRAIN_FILE) as train,
@@ -153,12 +161,15 @@ def _write_parts(
             longest = list(map(max, longest, lengths))
         if not all(kept):
             raise NazarError(f"Too few pairs are left to train on. {describe_dropped(dropped)}")
-    chances = (counts[0] + 1) / (counts[0] + 1).sum()
-    return kept[0], longest, -math.fsum(counts[1] * np.log(chances)) / float(counts[1].sum())
+    probabilities = (counts[0] + 1) / (counts[0] + 1).sum()
+    return kept[0], longest, -math.fsum(counts[1] * np.log(probabilities)) / float(counts[1].sum())
 
 
 def _described(side: SideSettings, texts: list[str], longest: int) -> SideSettings:
-    """A script tells Arabic and Hindi; Latin letters tell no language."""
+    """Fill in a side's length and language.
+
+    The script identifies Arabic and Hindi, but Latin letters could be any language.
+    """
     counts = word_counts(" ".join(texts))
     likeliest = max(counts, key=counts.__getitem__)
     guess = likeliest if counts[likeliest] and likeliest != "en" else "und"
@@ -168,7 +179,7 @@ def _described(side: SideSettings, texts: list[str], longest: int) -> SideSettin
 
 
 def _typical(pairs: Iterable[Pair]) -> str:
-    """A source that is a little longer than most, so that its heatmap has something to show."""
+    """Return a source that is a little longer than most, so that its heatmap has more to show."""
     sources = sorted((source for source, _ in pairs), key=len)
     return sources[2 * len(sources) // 3]
 

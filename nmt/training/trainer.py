@@ -32,8 +32,11 @@ REPORT_SECONDS = 0.5
 
 
 def next_evaluation(step: int, every: int) -> int:
-    """Without `every`, evaluations are close together at first, while attention forms. No clock
-    decides them, so a seed gives the same model however often the run is stopped."""
+    """Return the step of the next evaluation after `step`.
+
+    Without `every`, evaluations are close together at first, while attention takes shape. They
+    never depend on the clock, so a seed gives the same model however often the run is stopped.
+    """
     if every:
         return (step // every + 1) * every
     due = 0
@@ -74,7 +77,7 @@ class Trainer:
         self.pace_from: tuple[int, float] | None = None
 
     def train(self) -> Status:
-        """Go on to the last step, to early stopping, or until asked to stop."""
+        """Train until the last step, until early stopping, or until asked to stop."""
         if not self.history:
             self._evaluate(None)
             self._save()
@@ -98,7 +101,7 @@ class Trainer:
         return Status("stopped", "Stopped. The work is kept.", self.step, self.steps)
 
     def _network(self) -> Network:
-        """At the device's precision, with the weights that step 0 starts from."""
+        """Build the network at the device's precision, with the weights that step 0 starts from."""
         run = self.run
         keras.utils.set_random_seed(self.settings.seed)
         keras.config.set_dtype_policy(self.device.precision)
@@ -111,10 +114,12 @@ class Trainer:
             return network
         weights = dict(network.export_weights())
         if self.settings.unigram_start and "words.bias" in weights:
-            # Else a deep stack saturates its cells to say the common words, and long stays there.
+            # The output bias starts at the log unigram probabilities. Otherwise a deep stack
+            # saturates its cells to predict the common words, and takes a long time to recover.
             counts = self.examples.columns["target"].counts(len(run.target)) + 1
             weights["words.bias"] = np.log(counts / counts.sum()).astype(np.float32)
-        if (run.path / runs.BASE_FILE).is_file():  # in another network, some weights are new
+        # If the base model has another network, only the weights that match are copied.
+        if (run.path / runs.BASE_FILE).is_file():
             base = run.read(runs.BASE_FILE, unpack).items()
             weights |= {n: w for n, w in base if n in weights and w.shape == weights[n].shape}
         if (run.path / runs.VECTORS_FILE).is_file():
@@ -129,7 +134,8 @@ class Trainer:
         def go_on() -> bool:
             self.step += 1
             now = time.monotonic()
-            self.pace_from = self.pace_from or (self.step, now)  # after the first compilation
+            # The first step includes compilation.
+            self.pace_from = self.pace_from or (self.step, now)
             if now >= self.reported + REPORT_SECONDS:
                 self.reported = now
                 steps, seconds = self.step - self.pace_from[0], now - self.pace_from[1]
@@ -158,7 +164,11 @@ class Trainer:
         self.run.write(runs.HISTORY_FILE, msgspec.json.encode(self.history))
 
     def _improves(self, point: Point) -> bool:
-        """Translations go on improving after the loss has turned; chrF says nothing of a chat."""
+        """Return whether this is the best evaluation so far, by loss or by chrF.
+
+        Translations keep improving after the loss starts to rise. For a chatbot, chrF means
+        nothing.
+        """
         if not self.settings.patience or all(point.loss < p.loss for p in self.history):
             return True
         return self.run.settings.task != "chat" and all(point.chrf > p.chrf for p in self.history)
@@ -166,7 +176,7 @@ class Trainer:
     def _stale(self) -> bool:
         best = max([self.extended_at, *(point.step for point in self.history if point.kept)])
         patience = self.settings.patience * self.examples.steps_per_epoch
-        # A tiny corpus has epochs of a step or two, which say nothing yet.
+        # A tiny corpus has epochs of a step or two, so wait for at least 100 steps.
         return bool(patience) and self.history[-1].step - best >= max(patience, 100)
 
     def _save(self) -> None:

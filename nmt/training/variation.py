@@ -1,4 +1,4 @@
-"""Each time that a pair is trained on, its tokens differ a little."""
+"""Data augmentation: a pair's tokens differ a little each time that it is trained on."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +10,12 @@ from nmt.training.batches import Batch
 
 
 class Variation:
-    """Stand-ins change places, so that a sentence's tenth is learnt as well as its first. And a
-    share of the source's subwords, `splitting`, come in two parts, as a rare word's would."""
+    """Varies a batch in two ways.
+
+    The stand-in tokens for copied items are shuffled, so that the tenth is learnt as well as the
+    first. And each source subword is split in two with the probability `splitting`, as the subwords
+    of a rare word would be.
+    """
 
     def __init__(self, source: Tokenizer, target: Tokenizer, splitting: float) -> None:
         self._splitting = splitting
@@ -23,8 +27,8 @@ class Variation:
             if source.normaliser.carry != "nothing"
         }
 
-    def __call__(self, batch: Batch, rng: np.random.Generator, room: int) -> Batch:
-        """No source grows past `room` tokens."""
+    def __call__(self, batch: Batch, rng: np.random.Generator, max_length: int) -> Batch:
+        """Return the varied batch. No source grows beyond `max_length` tokens."""
         order = rng.permutation(len(KINDS[0]))
         for name, (size, ids) in self._stand_ins.items():
             swapped = np.arange(size, dtype=np.int32)
@@ -34,16 +38,16 @@ class Variation:
             return batch
 
         source = batch["source"]
-        real = source != PAD
+        is_token = source != PAD
         first, second = self._halves[:, source]
         split = (second != PAD) & (rng.random(source.shape) < self._splitting)
-        split &= split.cumsum(1) <= room - real.sum(1, keepdims=True)
+        split &= split.cumsum(1) <= max_length - is_token.sum(1, keepdims=True)
         places = np.arange(source.shape[1]) + split.cumsum(1) - split
-        width = max(source.shape[1], (real.sum(1) + split.sum(1)).max())
+        width = max(source.shape[1], (is_token.sum(1) + split.sum(1)).max())
 
         def spread(own: NDArray[np.int32], added: NDArray[np.int32]) -> NDArray[np.int32]:
             table = np.zeros((len(source), width), np.int32)
-            table[real.nonzero()[0], places[real]] = own[real]
+            table[is_token.nonzero()[0], places[is_token]] = own[is_token]
             table[split.nonzero()[0], places[split] + 1] = added[split]
             return table
 
@@ -54,7 +58,10 @@ class Variation:
 
 
 def _halves(side: Tokenizer) -> NDArray[np.int32]:
-    """[2, id]: the two commonest tokens that spell it, or PAD. Common tokens have low ids."""
+    """Return [2, V]: for each token, the two most common tokens that spell it, or else PAD.
+
+    Common tokens have low ids, so the pair with the lowest sum is chosen.
+    """
     texts = [each.decode(errors="ignore") for each in side.spellings]
     ids = {text: id_ for id_, text in enumerate(texts) if text.strip()}
 

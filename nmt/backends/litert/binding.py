@@ -1,7 +1,7 @@
-"""Putting weights into a LiteRT graph that takes them as inputs.
+"""Puts a model's weights into a LiteRT graph that takes them as inputs.
 
-As constants they are packed once for the processor's matrix kernels, and a matrix that is stored
-in int8 is multiplied in int8.
+Once they are constants, LiteRT packs them a single time for the processor's matrix routines, and a
+matrix that is stored in int8 is also multiplied in int8.
 """
 
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ PREFIX = "weight."
 
 
 class Bound(NamedTuple):
-    """A flatbuffer, with the numbers of its named tensors."""
+    """A flatbuffer that holds its weights, with the indices of its named inputs and outputs."""
 
     data: bytes
     inputs: dict[str, int]
@@ -36,7 +36,7 @@ def bind(graph: bytes, weights: Stored) -> Bound:
     _Binder(model, weights).fill(main, names)
     main.inputs, model.signatureDefs = list(inputs.values()), []
     size = sum(len(each.data) for each in model.buffers if each.data is not None)
-    builder = flatbuffers.Builder(size + size // 20 + 4 * len(graph))  # so that it need not grow
+    builder = flatbuffers.Builder(size + size // 20 + 4 * len(graph))  # It never has to grow.
     builder.Finish(model.Pack(builder), file_identifier=b"TFL3")
     return Bound(bytes(builder.Output()), inputs, outputs)
 
@@ -47,7 +47,7 @@ class _Binder:
         self._constants: dict[tuple[str, bool], Any] = {}
 
     def fill(self, graph: Any, names: dict[int, str]) -> None:
-        """Gives each operation a constant in place of each tensor that `names` has a weight for."""
+        """Replace each tensor in `names`, which maps indices to weights' names, with a constant."""
         for operation in graph.operators:
             kind = self._model.operatorCodes[operation.opcodeIndex].builtinCode
             operation.inputs = list(operation.inputs)
@@ -61,7 +61,10 @@ class _Binder:
                 graph.tensors.append(self._constant(name, multiplied))
 
     def _constant(self, name: str, multiplied: bool) -> Any:
-        """A weight's uses share its numbers: a flatbuffer holds 2 GB at the most."""
+        """Return a weight as a constant.
+
+        Its uses share one copy, since a flatbuffer is limited to 2 GB.
+        """
         scale = self._weights.get(f"{name}.scale") if multiplied else None
         if (key := (name, scale is None)) not in self._constants:
             value = in_float(self._weights, name) if scale is None else self._weights[name]

@@ -1,7 +1,8 @@
-"""A network at work in LiteRT, one decoding step at a time.
+"""Runs a network in LiteRT, one decoding step at a time.
 
-No source is padded, and a cache's size follows from its own sentence alone. So a sentence gets the
-very same numbers in any batch, which matters in int8: rounding would magnify the last bit.
+No source is padded, and the size of a KV cache depends only on its own sentence. So a sentence gets
+exactly the same numbers in any batch. That matters in int8, where rounding would magnify a
+difference in the last bit.
 """
 
 import os
@@ -23,69 +24,81 @@ from nmt.text.tokens import START
 
 Views = dict[str, Callable[[], NDArray[Any]]]
 
-# A change of shape costs as much as a step of ten rows. So caches grow by the source's length and
-# some more slots at once, and rows are dropped only when several have finished.
+# Changing the inputs' shapes costs as much as a step of ten rows. So a KV cache grows by many slots
+# at once (the source's length plus MORE_SLOTS), and finished rows are removed only when there are
+# more than SPARE_ROWS of them.
 MORE_SLOTS, SPARE_ROWS = 2, 5
-# A session never gives memory back, so one that has held more rows × slots is not kept for later.
+# A session never gives memory back. One that has held more rows × slots than this is not reused.
 MOST_KEPT = 3000
 PATIENCE_SECONDS = 0.1
 CORES = min(os.cpu_count() or 1, 4)
 
 
 class _Graph:
-    """For one thread. It refuses to run while an array from one of its views is still held."""
+    """A LiteRT interpreter, for use by one thread.
+
+    `inputs` and `outputs` hold functions that return NumPy views of its tensors. It refuses to run
+    while any such view is still referenced.
+    """
 
     def __init__(self, bound: Bound) -> None:
-        self._lite = Interpreter(model_content=bound.data, num_threads=1)
-        self._numbers, self._shapes = bound.inputs, dict[str, tuple[int, ...]]()
+        self._interpreter = Interpreter(model_content=bound.data, num_threads=1)
+        self._indices, self._shapes = bound.inputs, dict[str, tuple[int, ...]]()
         self.inputs, self.outputs = (
-            {name: self._lite.tensor(number) for name, number in side.items()}
+            {name: self._interpreter.tensor(number) for name, number in side.items()}
             for side in (bound.inputs, bound.outputs)
         )
-        self._lite.allocate_tensors()  # the first time in a process, this logs a line
-        self.run = self._lite.invoke
+        self._interpreter.allocate_tensors()  # The first time in a process, this logs a line.
+        self.run = self._interpreter.invoke
 
     def fill(self, inputs: Arrays) -> None:
-        """An input that is not given keeps its value, unless another changes its shape."""
+        """Set inputs. The others keep their values, unless any input changes its shape."""
         resized = {n: v.shape for n, v in inputs.items() if self._shapes.get(n) != v.shape}
         if resized:
             for name, shape in resized.items():
-                self._lite.resize_tensor_input(self._numbers[name], shape)
-            self._lite.allocate_tensors()
+                self._interpreter.resize_tensor_input(self._indices[name], shape)
+            self._interpreter.allocate_tensors()
             self._shapes |= resized
         for name, value in inputs.items():
-            self._lite.set_tensor(self._numbers[name], value)
+            self._interpreter.set_tensor(self._indices[name], value)
 
 
 class LiteRTSession:
-    """A `Session`. The decoder's state stays in the inputs of the step's graph, because copying
-    all of it would take as long as the step."""
+    """A `Session` that decodes a batch of sources of equal length, with a row for each hypothesis.
+
+    The decoder's state stays inside the step graph's inputs, because copying all of it would take
+    as long as the step itself.
+    """
 
     def __init__(self, encoder: Bound, step: Bound) -> None:
         self._encoder, self._step = _Graph(encoder), _Graph(step)
-        self._memory, self._state = (_of(kind, self._step.inputs) for kind in ("memory", "state"))
-        self._maps = {n.removeprefix("map."): v for n, v in _of("map", self._step.outputs).items()}
+        self._memory, self._state = (
+            _with_prefix(kind, self._step.inputs) for kind in ("memory", "state")
+        )
+        self._maps = {
+            n.removeprefix("map."): v for n, v in _with_prefix("map", self._step.outputs).items()
+        }
         self.largest = 0
 
     def begin(self, sources: Sequence[Sequence[int]]) -> None:
-        """Run the encoder. Each source's tensors are named "memory.", "state." or "map."."""
+        """Run the encoder on each source, and keep its "memory.", "state." and "map." tensors."""
         encoded = []
         for source in sources:
             self._encoder.fill({"source": np.array([source], np.int32)})
             self._encoder.run()
             encoded.append({name: view()[0].copy() for name, view in self._encoder.outputs.items()})
-        self.encoded, self._owners = encoded, list(range(len(sources)))
+        self.encoded, self._source_of_row = encoded, list(range(len(sources)))
         self._position, self._length = 0, len(sources[0])
         self.first_tokens = [START] * len(sources)
 
     def step(
         self, parents: list[int], tokens: list[int], override: NDArray[Any] | None = None
     ) -> list[int]:
-        position, size, slots = self._position, len(self._owners), self._length + MORE_SLOTS
+        position, size, slots = self._position, len(self._source_of_row), self._length + MORE_SLOTS
         if position % slots and 0 <= size - len(parents) <= max(SPARE_ROWS, size // 5):
             rows = self._branch(parents)
         else:
-            rows = self._lay_out(parents, (position // slots + 1) * slots)
+            rows = self._resize(parents, (position // slots + 1) * slots)
         inputs = self._step.inputs
         inputs["token"]()[rows, 0] = tokens
         inputs["position"]()[0] = position
@@ -94,7 +107,10 @@ class LiteRTSession:
         self._step.run()
         for name, view in self._state.items():
             new = self._step.outputs[name]()
-            (view()[:, :, position : position + 1] if is_kv_cache(new) else view())[:] = new
+            if is_kv_cache(new):
+                view()[:, :, position : position + 1] = new
+            else:
+                view()[:] = new
         self._position += 1
         return rows
 
@@ -105,28 +121,36 @@ class LiteRTSession:
         return {name: view().copy() for name, view in self._maps.items()}
 
     def _branch(self, parents: list[int]) -> list[int]:
-        """A parent's first child stays in its row. The others move to rows that have no child."""
+        """Return a row for each new hypothesis, given its parent's row, without resizing.
+
+        A parent's first child stays in the parent's row. Each further child is copied into a row
+        that no hypothesis continues.
+        """
         if len(wanted := set(parents)) == len(parents):
             return parents
-        free, rows = [row for row in range(len(self._owners)) if row not in wanted], []
+        free, rows = [row for row in range(len(self._source_of_row)) if row not in wanted], []
         for parent in parents:
             row = parent
             if parent in rows:
-                row, owner = free.pop(), self._owners[parent]
-                parts = self._state if self._owners[row] == owner else self._state | self._memory
+                row, source = free.pop(), self._source_of_row[parent]
+                parts = (
+                    self._state
+                    if self._source_of_row[row] == source
+                    else self._state | self._memory
+                )
                 for view in parts.values():
                     whole = view()
                     whole[row] = whole[parent]
-                self._owners[row] = owner
+                self._source_of_row[row] = source
             rows.append(row)
         return rows
 
-    def _lay_out(self, parents: list[int], slots: int) -> list[int]:
-        """New inputs, with just a row for each of `parents`."""
-        self._owners = [self._owners[row] for row in parents]
+    def _resize(self, parents: list[int], slots: int) -> list[int]:
+        """Resize the inputs to a row for each of `parents`, with `slots` slots in each cache."""
+        self._source_of_row = [self._source_of_row[row] for row in parents]
         self.largest = max(self.largest, len(parents) * slots)
         inputs = {
-            name: np.array([self.encoded[owner][name] for owner in self._owners])
+            name: np.array([self.encoded[source][name] for source in self._source_of_row])
             for name in (self._memory if self._position else self._memory | self._state)
         }
         for name, view in self._state.items():
@@ -140,10 +164,11 @@ class LiteRTSession:
 
 
 class Engine:
-    """Lends sessions to threads.
+    """A pool of sessions, which it lends to threads.
 
-    Each session has its own packed copy of the weights, so only `most` are kept, and each is made
-    when it is first needed. A thread that a long search keeps waiting makes one more for itself.
+    Each session has its own packed copy of the weights, so at most `most` are kept, and each is
+    made when it is first needed. If long searches hold them all, a waiting thread makes a temporary
+    one.
     """
 
     def __init__(self, shape: Shape, weights: Stored, most: int) -> None:
@@ -170,14 +195,14 @@ class Engine:
                 self._idle.put(kept)
 
 
-def _of(kind: str, views: Views) -> Views:
+def _with_prefix(kind: str, views: Views) -> Views:
     return {name: view for name, view in views.items() if name.startswith(f"{kind}.")}
 
 
 def _grown(cache: NDArray[Any], slots: int) -> NDArray[Any]:
-    rows, heads, used, depth = cache.shape
+    rows, heads, used, head_size = cache.shape
     if used == slots:
         return cache
-    grown = np.zeros((rows, heads, slots, depth), np.float32)
+    grown = np.zeros((rows, heads, slots, head_size), np.float32)
     grown[:, :, :used] = cache
     return grown
