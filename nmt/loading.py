@@ -81,8 +81,8 @@ def _from_hugging_face(model: Any, tokenizer: Any, block_words: bool) -> Model:
     if not has_pytorch():
         raise NazarError(NEEDS_PYTORCH)
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from nmt.analysis.default_head import with_default_head
     from nmt.backends.huggingface.loading import backend_of
+    from nmt.default_head import with_default_head
 
     backend = backend_of(model, tokenizer)
     backend.info = with_default_head(Model(backend))

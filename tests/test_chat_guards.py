@@ -13,7 +13,6 @@ from nmt.chat.blocklist import Blocklist, blocked_words
 from nmt.chat.guard import DECLINED, HELP, fixed_reply
 from nmt.chat.passages import MAX_WORDS, passages, plain, tidy
 from nmt.decoding.search import Strategy
-from nmt.text.spelling import correct_spelling
 from recipes.guard import examples
 
 

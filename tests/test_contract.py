@@ -12,8 +12,7 @@ from tiny import PAIRS, random_model, save
 
 pytest.importorskip("keras")
 
-from keras import ops
-
+from nmt.networks.backend import ops
 from nmt.networks.base import logits
 from nmt.store.presets import PRESETS
 from nmt.store.settings import RecurrentSettings

@@ -38,8 +38,7 @@ def test_other_graphs_are_kept_and_made_again_if_damaged(home):
 @pytest.mark.parametrize("name", ["ar-en/transformer", "ar-en/bahdanau"])
 @pytest.mark.needs("tensorflow")
 def test_int8_products_stay_close_to_the_float32_network(shipped, name):
-    from keras import ops
-
+    from nmt.networks.backend import ops
     from nmt.networks.base import logits
 
     model = shipped(name)

@@ -12,7 +12,7 @@ from nmt.corpora import files as file_module
 from nmt.corpora.formats import unpacks_to_more
 from nmt.corpora.readers import Corpus
 from nmt.errors import NazarError
-from nmt.results.scores import Line, chrf, report
+from nmt.results.scores import ScoredSentence, chrf, report
 from nmt.store.catalogue import find
 from nmt.store.presets import FINE_TUNING, fine_tuning
 from nmt.training.order import Inputs, create_run
@@ -246,5 +246,5 @@ def test_reversed_sides_make_no_run(tmp_path):
 def test_scores_do_not_depend_on_how_a_letter_is_encoded():
     one, two = "वह ब\u095cा ल\u095cका है", "वह ब\u0921\u093cा ल\u0921\u093cका है"
     assert chrf(one, two) == chrf(two, one) == 100
-    scores = report([Line("", one, two, None, 1.0)], 0.0, chat=False).scores
+    scores = report([ScoredSentence("", one, two, None, 1.0)], 0.0, chat=False).scores
     assert (scores["bleu"], scores["chrf"]) == (100, 100)

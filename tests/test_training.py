@@ -19,12 +19,11 @@ from tiny import PAIRS, corpus_file, new_run, random_model, with_weights
 
 pytest.importorskip("keras")
 
-import keras
-
 import nmt
 from nmt.atomic import replacing
 from nmt.corpora.readers import Corpus
 from nmt.networks import backend
+from nmt.networks.backend import keras
 from nmt.networks.build import build_network
 from nmt.networks.devices import Device
 from nmt.results.alignment import links
@@ -347,7 +346,7 @@ def test_precision_follows_the_card_and_a_missing_gpu_is_explained(monkeypatch):
         "mixed_bfloat16",
     ]
     assert Device.card("Tesla T4", 7).name == "Tesla T4 (15 GB)"
-    monkeypatch.delenv("CUDA_VISIBLE_DEVICES")
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
     for system, cure in {
         "Linux": "tensorflow[and-cuda]",
         "Windows": "WSL2",
