@@ -19,10 +19,10 @@ from nmt.loading import NEEDS_PYTORCH
 from nmt.results.model_info import Ability
 from nmt.results.view import Axis
 from nmt.serving import adding
+from nmt.serving.arrays import keep_arrays
 from nmt.serving.download import needed_files
 from nmt.serving.proxy import Request
 from nmt.store.added import added_models, forget
-from nmt.store.arrays import keep_arrays
 from nmt.talks.scene import Scene, write_talk
 from nmt.ui import asking, guard, replying
 from nmt.ui.answers import Answers

@@ -1,1 +1,1 @@
-"""The processes that hold the models for the app, and the proxy that calls them."""
+"""The processes that hold the app's models, the proxy that calls them, and adding a model."""

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from nmt.chat.history import fitting_history
 from nmt.model import Model
+from nmt.serving.history import fitting_history
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -7,8 +7,8 @@ import streamlit as st
 from nmt.loading import NEEDS_PYTORCH, has_pytorch
 from nmt.paths import data_path
 from nmt.results.saving import read_result
+from nmt.serving.arrays import keep_arrays
 from nmt.store import hub
-from nmt.store.arrays import keep_arrays
 from nmt.ui.adding import add, is_being_added
 from nmt.ui.chrome import say, show_errors
 from nmt.ui.tasks import YOUR_MODELS
