@@ -19,13 +19,16 @@ if TYPE_CHECKING:
     from nmt.results.arrays import from_arrays
     from nmt.results.comparison import difference
     from nmt.results.insights import rank_agreement
-    from nmt.results.result import Translation
+    from nmt.results.result import Continuation, Reading, Result, Translation
     from nmt.results.saving import open as open
     from nmt.results.toolkits import read_alignments
 
 # `open` is left out, so that `from nmt import *` does not hide Python's own.
 __all__ = [
+    "Continuation",
     "NazarError",
+    "Reading",
+    "Result",
     "Translation",
     "attend",
     "difference",
@@ -38,6 +41,9 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Continuation": "nmt.results.result",
+    "Reading": "nmt.results.result",
+    "Result": "nmt.results.result",
     "Translation": "nmt.results.result",
     "attend": "nmt.lesson.by_hand",
     "difference": "nmt.results.comparison",

@@ -193,7 +193,7 @@ class Model:
         if not self.info.attends:
             raise NazarError("This model has no attention to edit.")
         self._require(Ability.EDIT_ATTENTION)
-        return what_if.edit(self.searcher, self._source(text), word, look_at, share, unit)
+        return what_if.edit(self.searcher, self._as_translated(text), word, look_at, share, unit)
 
     def beam_tree(
         self, text: Prompt, beam: int | None = None, *, max_new_tokens: int | None = None
@@ -201,7 +201,7 @@ class Model:
         """Everything that the search tried for one sentence."""
         limits.check_new_tokens(max_new_tokens)
         strategy = replace(self._strategy(beam), max_new_tokens=max_new_tokens)
-        return what_if.beam_tree(self.searcher, self._source(text), strategy)
+        return what_if.beam_tree(self.searcher, self._as_translated(text), strategy)
 
     def attribute(
         self, result: Result, rows: Sequence[int] | None = None, *, unit: str = "words"
@@ -235,6 +235,10 @@ class Model:
             return self.backend.tokenize(text)
         turns = zip(("user", "assistant") * (len(history) + 1), (*history, text), strict=False)
         return self._source([{"role": role, "content": content} for role, content in turns])
+
+    def _as_translated(self, text: Prompt) -> Tokenized:
+        """A text is read as `translate` reads it, so that an analysis explains that same run."""
+        return self._message_source(text) if isinstance(text, str) else self._source(text)
 
     def _source(self, prompt: Prompt) -> Tokenized:
         if isinstance(prompt, Tokenized):

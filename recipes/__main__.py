@@ -10,6 +10,7 @@ from nmt.isolation import isolate
 from recipes import checks
 from recipes.catalogue import RECIPES
 from recipes.corpora import stored
+from recipes.mixtures import Stage
 from recipes.shipping import score, ship
 from recipes.teaching import write_translations
 from recipes.training import prepared, train
@@ -27,10 +28,14 @@ def main() -> int:
     parser.add_argument(
         "--from", dest="parent", default="", metavar="MODEL", help="go on from it, for one pass"
     )
+    parser.add_argument(
+        "--everyday", action="store_true", help="with --from: a short pass on everyday text"
+    )
     arguments = parser.parse_args()
     action, name, run = arguments.action, arguments.model, arguments.run
     folder = arguments.corpora / name.partition("/")[0]
     changes = dict(text.partition("=")[::2] for text in arguments.set)
+    stage: Stage = "everyday" if arguments.everyday else "general" if arguments.parent else "whole"
     if not (stored(folder) / "dev.tsv.xz").is_file():
         parser.error(f"{stored(folder)} has no dev.tsv.xz")
     if action in WITH_A_RUN and not run:
@@ -39,9 +44,9 @@ def main() -> int:
         parser.error("teach needs a model that translates English into Hindi")
 
     if action == "train":
-        return train(RECIPES[name], folder, run, changes, arguments.parent)
+        return train(RECIPES[name], folder, run, changes, arguments.parent, stage)
     if action == "prepare":
-        prepared(RECIPES[name], folder, run, changes, arguments.parent)
+        prepared(RECIPES[name], folder, run, changes, arguments.parent, stage)
     elif action == "teach":
         write_translations(load_model(name), folder)
     elif action == "ship":

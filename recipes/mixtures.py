@@ -1,8 +1,11 @@
 """One epoch of each task: its files weighted, model-written pairs added, and all varied as people
 type.
 
-The weights suit one pass on a CPU, which has time for only a share of most files. A `whole` mixture
-takes each file at least once, except those that are kept light on purpose.
+A `Stage` says what the mixture is for:
+
+- "general": one pass on a CPU, which has time for only a share of most files;
+- "everyday": a short pass after that one, with little prose, and more names and everyday sentences;
+- "whole": training from the start. It takes each file at least once, except those kept light.
 """
 
 import string
@@ -10,6 +13,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from random import Random
+from typing import Literal
 
 import regex
 
@@ -19,7 +23,8 @@ from recipes import writing
 from recipes.corpora import names, read
 from recipes.synthetic import swapped
 
-Mixture = Callable[[Path, Random, bool], list[Pair]]
+Stage = Literal["general", "everyday", "whole"]
+Mixture = Callable[[Path, Random, Stage], list[Pair]]
 
 DULL = regex.compile(
     r"\bi (really |just )?(do not|don't|dont) (really )?(know|think so|understand|remember)\b"
@@ -115,47 +120,51 @@ _FROM_HINDI = _HINDI | {
 }
 _IN_DIALECT = ("massive", "dialect-moroccan-doda", "opus100-sample")
 _WRITTEN = {"words": 6, "terms": 5, "phrases": 6, "headlines": 3}
+_EVERYDAY = {"tatoeba": 2, "aralects": 1.5, "sentence-bank-25k": 1, "words-muse": 1}
+PROSE_AT_THE_END = 0.13
 FRAMED = 14_000
 
 
-def arabic(folder: Path, rng: Random, whole: bool) -> list[Pair]:
-    pairs = _weighted(folder, _ARABIC, 0.25, rng, whole)
+def arabic(folder: Path, rng: Random, stage: Stage) -> list[Pair]:
+    pairs = _weighted(folder, _ARABIC, 0.25, rng, stage)
     everyday = read(folder, "train-tatoeba") + read(folder, "train-aralects")
-    made = _with_stand_ins(everyday, 1, True, (" و", " and "), rng, whole)
-    return _finished(pairs, made, _WRITTEN | {"dialect": 6}, folder, rng)
+    made = _with_stand_ins(everyday, 1, True, (" و", " and "), rng, stage)
+    return _finished(pairs, made, _WRITTEN | {"dialect": 6}, folder, rng, stage)
 
 
-def into_arabic(folder: Path, rng: Random, whole: bool) -> list[Pair]:
+def into_arabic(folder: Path, rng: Random, stage: Stage) -> list[Pair]:
     """It writes Standard Arabic without harakat."""
-    pairs = _weighted(folder, _INTO_ARABIC | dict.fromkeys(_IN_DIALECT, 0), 0.25, rng, whole)
+    pairs = _weighted(folder, _INTO_ARABIC | dict.fromkeys(_IN_DIALECT, 0), 0.25, rng, stage)
     everyday = read(folder, "train-tatoeba") + read(folder, "train-aralects")
-    made = _with_stand_ins(everyday, 0, False, (" and ", " و"), rng, whole)
-    return [(a, HARAKAT.sub("", b)) for a, b in _finished(pairs, made, _WRITTEN, folder, rng)]
+    made = _with_stand_ins(everyday, 0, False, (" and ", " و"), rng, stage)
+    return [
+        (a, HARAKAT.sub("", b)) for a, b in _finished(pairs, made, _WRITTEN, folder, rng, stage)
+    ]
 
 
-def hindi(folder: Path, rng: Random, whole: bool) -> list[Pair]:
-    pairs = _weighted(folder, _HINDI, 0.25, rng, whole)
+def hindi(folder: Path, rng: Random, stage: Stage) -> list[Pair]:
+    pairs = _weighted(folder, _HINDI, 0.25, rng, stage)
     everyday = read(folder, "train-tatoeba") + read(folder, "train-storybooks")
-    made = _with_stand_ins(everyday, 0, False, (" and ", " और "), rng, whole)
-    return _finished(pairs, made, _WRITTEN, folder, rng)
+    made = _with_stand_ins(everyday, 0, False, (" and ", " और "), rng, stage)
+    return _finished(pairs, made, _WRITTEN, folder, rng, stage)
 
 
-def from_hindi(folder: Path, rng: Random, whole: bool) -> list[Pair]:
+def from_hindi(folder: Path, rng: Random, stage: Stage) -> list[Pair]:
     """Read this way round, the machine-translated file is back-translation."""
-    pairs = _weighted(folder, _FROM_HINDI, 0.25, rng, whole)
+    pairs = _weighted(folder, _FROM_HINDI, 0.25, rng, stage)
     everyday = read(folder, "train-tatoeba") + read(folder, "train-storybooks")
-    made = _with_stand_ins(everyday, 1, True, (" और ", " and "), rng, whole)
-    return _finished(pairs, made, _WRITTEN, folder, rng)
+    made = _with_stand_ins(everyday, 1, True, (" और ", " and "), rng, stage)
+    return _finished(pairs, made, _WRITTEN, folder, rng, stage)
 
 
-def everyday_hindi(folder: Path, rng: Random, whole: bool) -> list[Pair]:
+def everyday_hindi(folder: Path, rng: Random, stage: Stage) -> list[Pair]:
     """Only what a small network of characters can learn from."""
     weights = {"tatoeba": 3, "storybooks": 1, "xnli-devtest": 1, "xrisawoz-fewshot": 1}
     weights |= {"machine-translated": 1}
     return [(_as_typed(a, rng), b) for a, b in _weighted(folder, weights, 0, rng)]
 
 
-def chat(folder: Path, rng: Random, whole: bool) -> list[Pair]:
+def chat(folder: Path, rng: Random, stage: Stage) -> list[Pair]:
     """A reply that fits anything teaches a model to ignore its prompt, so few of those are kept.
 
     The chatbot has one name and one story, so no other speaker's account of themselves is.
@@ -165,13 +174,13 @@ def chat(folder: Path, rng: Random, whole: bool) -> list[Pair]:
     own = writing.small_talk(folder)
     said: Counter[str] = Counter()
     pairs = []
-    for prompt, reply in _weighted(folder, weights, 0.03, rng, whole):
+    for prompt, reply in _weighted(folder, weights, 0.03, rng, stage):
         said[key := regex.sub(r"\W", "", reply.lower())] += 1
         if said[key] <= MOST_OF_ONE_REPLY and not (DULL.search(reply) or _OF_ONESELF.search(reply)):
             pairs.append((prompt, reply))
     answered = {fingerprint(prompt) for prompt, _ in own}
     pairs = [pair for pair in pairs if fingerprint(pair[0]) not in answered]
-    pairs += own * (8 if whole else 14)
+    pairs += own * (8 if stage == "whole" else 14)
     return [(_as_typed(a, rng), _capitalised(b)) for a, b in pairs]
 
 
@@ -182,15 +191,21 @@ _OF_ONESELF = regex.compile(
 
 
 def _weighted(
-    folder: Path, weights: Mapping[str, float], otherwise: float, rng: Random, whole: bool = False
+    folder: Path,
+    weights: Mapping[str, float],
+    otherwise: float,
+    rng: Random,
+    stage: Stage = "general",
 ) -> list[Pair]:
     """Each pair as often as its file's weight, on average, in a random order."""
 
     def copies() -> Iterator[Pair]:
         for name in names(folder, "train"):
             weight = weights.get(name.removeprefix("train-"), otherwise)
-            if whole and weight and not _LIGHT.search(name):
+            if stage == "whole" and weight and not _LIGHT.search(name):
                 weight = max(weight, 3 if name == "train-tatoeba" else 1)
+            if stage == "everyday":
+                weight *= _EVERYDAY.get(name.removeprefix("train-"), PROSE_AT_THE_END)
             for pair in read(folder, name) if weight else ():
                 yield from [pair] * int(weight + rng.random())
 
@@ -200,22 +215,28 @@ def _weighted(
 
 
 def _with_stand_ins(
-    everyday: list[Pair], english: int, latin: bool, conjunctions: Pair, rng: Random, whole: bool
+    everyday: list[Pair], english: int, latin: bool, conjunctions: Pair, rng: Random, stage: Stage
 ) -> list[Pair]:
     made = [*swapped(everyday, english, latin, rng)]
     made += _joined(made, conjunctions, rng)
-    return made if whole else rng.sample(made, min(len(made), 4000))
+    return made if stage == "whole" else rng.sample(made, min(len(made), 4000))
 
 
 def _finished(
-    pairs: list[Pair], made: list[Pair], weights: Mapping[str, int], folder: Path, rng: Random
+    pairs: list[Pair],
+    made: list[Pair],
+    weights: Mapping[str, int],
+    folder: Path,
+    rng: Random,
+    stage: Stage,
 ) -> list[Pair]:
     """With the pairs that we `made` and wrote. A word's written sense replaces any other."""
     written = {name: writing.written(folder, f"{name}.tsv") for name in weights}
     defined = {fingerprint(source) for source, _ in written["words"]}
     pairs = [pair for pair in pairs if " " in pair[0] or fingerprint(pair[0]) not in defined]
     made = made + [pair for name, weight in weights.items() for pair in written[name] * weight]
-    pairs += writing.unseen([*made, *writing.framed(folder, FRAMED, rng)], folder)
+    framed = writing.framed(folder, 2 * FRAMED if stage == "everyday" else FRAMED, rng)
+    pairs += writing.unseen([*made, *framed], folder)
     return [(_as_typed(source, rng), target) for source, target in pairs]
 
 

@@ -9,6 +9,7 @@ import nmt
 from nmt.paths import app_path
 from nmt.store.folder import CARD_FILE, SETTINGS_FILE, ModelFolder
 from recipes import calibration, checks, corpora
+from recipes.catalogue import RECIPES
 
 BEAM = 4
 
@@ -21,6 +22,8 @@ def ship(name: str, folder: Path, run: Path) -> None:
         trained.settings,
         source=replace(trained.settings.source, language=languages[0]),
         target=replace(trained.settings.target, language=languages[1]),
+        # A last pass may have had no dropout, but a fine-tune takes its own from here.
+        network=replace(trained.settings.network, dropout=RECIPES[name].settings.network.dropout),
         beam=1 if chat else BEAM,
     )
     shipped.path.mkdir(parents=True, exist_ok=True)

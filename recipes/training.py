@@ -15,16 +15,22 @@ from nmt.store.weights import pack
 from nmt.training.order import Inputs, create_run
 from nmt.training.prepare import prepare
 from recipes.catalogue import ModelRecipe
+from recipes.mixtures import Stage
 from recipes.transfer import child_of
 from recipes.vectors import WIDEST, starting_vectors
 
 
 def train(
-    recipe: ModelRecipe, folder: Path, path: Path, changes: Mapping[str, object], parent: str = ""
+    recipe: ModelRecipe,
+    folder: Path,
+    path: Path,
+    changes: Mapping[str, object],
+    parent: str = "",
+    stage: Stage = "whole",
 ) -> int:
     """Returns the exit status of `nmt train`. An existing run is resumed."""
     if not (path / RECIPE_FILE).is_file():
-        prepared(recipe, folder, path, changes, parent)
+        prepared(recipe, folder, path, changes, parent, stage)
     elif changes:
         raise NazarError("A run keeps its settings: leave out --set, or name a new folder.")
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C reaches the trainer, which saves first
@@ -32,7 +38,12 @@ def train(
 
 
 def prepared(
-    recipe: ModelRecipe, folder: Path, path: Path, changes: Mapping[str, object], parent: str = ""
+    recipe: ModelRecipe,
+    folder: Path,
+    path: Path,
+    changes: Mapping[str, object],
+    parent: str = "",
+    stage: Stage = "whole",
 ) -> Run:
     """A run that needs nothing outside its folder, so that it can move to a machine with a GPU.
 
@@ -42,7 +53,7 @@ def prepared(
     has_vectors = preset.source.tokens == "subwords" and not parent
     if has_vectors and preset.network.width > WIDEST:
         raise NazarError(f"The starting vectors allow a network.width of up to {WIDEST}.")
-    pairs = recipe.mixture(folder, Random(0), not parent)
+    pairs = recipe.mixture(folder, Random(1 if stage == "everyday" else 0), stage)
     with tempfile.TemporaryDirectory() as scratch:
         corpus = Path(scratch, "mixture.tsv")
         corpus.write_text("".join(f"{source}\t{target}\n" for source, target in pairs), "utf-8")

@@ -91,7 +91,7 @@ class Contract:
     def test_the_beam_trees_winner_is_the_output(self, case):
         model, source, _ = able(case, Ability.WRITE)
         tree = model.beam_tree(source, 2)
-        assert tree.hypotheses[0].target.ids == model.generate(source, beam=2).target.ids
+        assert tree.hypotheses[0].target.ids == model.translate(source, beam=2).target.ids
 
     def test_integrated_gradients_add_up_to_the_gain(self, case):
         model, source, target = able(case, Ability.GRADIENTS)

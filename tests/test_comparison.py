@@ -31,7 +31,7 @@ CLAIMS = {
     "She bought a red car yesterday.": "उसने कल=yesterday एक=a लाल=red कार=car खरीदी=bought",
     "Where does your sister live?": "तुम्हारी बहन कहाँ=Where रहती=live",
     "I have two books.": "मेरे पास=have दो किताबें हैं",
-    "The exam was a piece of cake.": "परीक्षा=exam केक=cake का=of एक=a टुकड़ा=piece था=was",
+    "The exam was a piece of cake.": "परीक्षा=exam केक=cake का=of एक=a टुकड़ा=piece थी=was",
 }
 
 

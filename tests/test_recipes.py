@@ -1,18 +1,20 @@
 """How the shipped models are made."""
 
+import lzma
 from random import Random
 
 import pytest
 
+from nmt.corpora.split import fingerprint
 from nmt.store.catalogue import catalogue
 from nmt.text.carried import in_source, in_target
-from recipes import checks, mixtures
+from recipes import calibration, checks, mixtures, writing
 from recipes import corpora as files
 from recipes.catalogue import RECIPES
 from recipes.synthetic import swapped
 
 
-@pytest.mark.parametrize("name", RECIPES)
+@pytest.mark.parametrize("name", catalogue())
 def test_each_shipped_model_is_its_recipes_preset(name):
     preset, shipped = RECIPES[name].settings, catalogue()[name].settings
     assert (preset.network, preset.task) == (shipped.network, shipped.task)
@@ -21,7 +23,7 @@ def test_each_shipped_model_is_its_recipes_preset(name):
 
 
 def test_the_catalogue_is_whole_and_small_and_a_task_shares_its_tokenizers():
-    assert catalogue().keys() == RECIPES.keys()
+    assert RECIPES.keys() - catalogue().keys() == {"en-ar/transformer", "hi-en/transformer"}
     assert sum(f.stat().st_size for m in catalogue().values() for f in m.path.iterdir()) < 80e6
     shared = {
         (name.split("/")[0], model.source.data, model.target.data)
@@ -42,13 +44,49 @@ def test_swapping_changes_both_sides_alike():
         assert "Tom" not in target and "three" not in target
 
 
-@pytest.mark.parametrize("mixture", [mixtures.arabic, mixtures.hindi, mixtures.chat])
-def test_a_mixture_reads_only_training_files(tmp_path, monkeypatch, mixture):
-    for name in ("dev", "test-tatoeba", "train-tatoeba", "train-dailydialog"):
-        (tmp_path / f"{name}.tsv.xz").touch()
-    monkeypatch.setattr(mixtures, "read", lambda folder, name: [("a.", name)] * 20)
-    targets = {target.lower() for _, target in mixture(tmp_path, Random(0))}
-    assert targets and all(target.startswith("train-") for target in targets)
+@pytest.mark.parametrize("stage", ["general", "whole"])
+@pytest.mark.parametrize("task", ["ar-en", "en-ar", "en-hi", "hi-en", "chat"])
+def test_a_mixture_has_nothing_of_a_dev_or_test_set(tmp_path, monkeypatch, task, stage):
+    """Not even a pair that was written for training, if it is also in such a set."""
+    monkeypatch.setattr(mixtures, "FRAMED", 200)
+    folder = tmp_path / task
+    (files.stored(folder) / "more").mkdir(parents=True)
+    (files.stored(folder) / "gold-alignments.tsv").write_text("x\ty\t0-0\n")
+    tested = writing.small_talk(folder) if task == "chat" else writing.written(folder, "words.tsv")
+    rows = {name: [("a.", "heldout")] for name in ("dev", "more/dev-prose")}
+    rows["test-tatoeba"] = files.oriented(folder, tested[:1])
+    for name in ("tatoeba", "aralects", "storybooks", "empathetic", "mmlu"):
+        rows[f"{'more/' * (name == 'mmlu')}train-{name}"] = [("b c.", f"from {name}")] * 40
+    for name, pairs in rows.items():
+        text = "".join(f"{first}\t{second}\n" for first, second in pairs)
+        (files.stored(folder) / f"{name}.tsv.xz").write_bytes(lzma.compress(text.encode()))
+    pairs = RECIPES[f"{task}/transformer"].mixture(folder, Random(0), stage)
+    everything = " ".join(side for pair in pairs for side in pair).lower()
+    assert "from empathetic" in everything and "heldout" not in everything and "{" not in everything
+    assert tested[0] not in pairs and any(pair in pairs for pair in tested[1:20])
+
+
+@pytest.mark.parametrize("task", ["ar-en", "en-hi"])
+def test_the_checked_names_and_words_are_in_no_written_list(task):
+    lists = [writing.WRITTEN / task / "words.tsv", *(writing.WRITTEN / task / "slots").iterdir()]
+    listed = {fingerprint(row[0]) for path in lists for row in files.rows(path)}
+    words = files.rows(writing.HELD_OUT / task / "words.tsv")
+    assert len(words) == 200 and listed.isdisjoint(fingerprint(row[0]) for row in words)
+    names = {fingerprint(row[1]) for path in lists[1:] for row in files.rows(path)}
+    asked = files.rows(writing.HELD_OUT / task / "names.tsv")
+    assert len(asked) == 200 and names.isdisjoint(fingerprint(r[1].split("|")[0]) for r in asked)
+
+
+def test_a_fitted_doubt_meets_both_aims_where_the_features_allow():
+    rng = Random(0)
+    outputs = [
+        calibration.Judged(
+            [{"bias": 1, "telling": rng.gauss(3 * bad, 1), "idle": rng.random()}], bad
+        )
+        for bad in [True, False] * 200
+    ]
+    (_, caught), (_, false_alarms) = calibration.rates(outputs, calibration.fitted(outputs))
+    assert caught >= 80 and false_alarms <= 10
 
 
 @pytest.mark.parametrize("task", ["ar-en", "en-hi"])

@@ -18,6 +18,8 @@ ON_ONE_LINE = [
     ['سألني "أين تسكن؟" فلم أجب.', "قال «تعال!» ثم ذهب.", "نعم."],
     ['उसने पूछा "कहाँ हो?" और चला गया।', "ठीक है।"],
     ['He said "Stop!"', "Nobody did."],
+    ["I got an A.", "She got a B.", "It is 5 km. from Main St.", "We met Gov. Brown."],
+    ['"Are you ok?" John asked.', "Steps: 1. Buy milk."],
     ["I won! 🎉", "Did you?"],
     ["I am here to . . . submit.", "That is all."],
 ]
@@ -30,6 +32,12 @@ ON_THEIR_OWN_LINES = [
     ["1. Open the door", "2. Sit down", "3) Read page 5"],
     ["١- افتح الباب", "٢- اجلس"],
     ["Please buy:", "- fresh milk", "- eggs"],
+    ["Good morning", "i need milk", "the shop is closed."],
+    ["hi", "how are you?"],
+    ["صباح الخير", "من أنت؟"],
+    ["I went to the market this morning", "My brother stayed at home all day", "Where is he?"],
+    ["1.I went to the market this morning.", "2.Sam stayed at home for all of the day"],
+    ["i. Buy milk", "ii. Go home"],
     ["Milk", "eggs", "bread"],
     ["Dear Priya,", "Thank you for the book.", "Best wishes", "Sam"],
     ["The train to the airport leaves in ten minutes", "We should call a taxi for your mother"],
@@ -63,7 +71,13 @@ def test_wrapped_prose_keeps_its_sentences(sentence):
 
 
 @pytest.mark.parametrize(
-    "text", ["I went to the\nshop", "I know where\nyou live.", "ذهبت إلى\nالسوق"]
+    "text",
+    [
+        "I went to the\nshop",
+        "I would like to know where\nyou live.",
+        "I met Dr.\nSmith today.",
+        "ذهبت إلى\nالسوق",
+    ],
 )
 def test_a_short_line_that_plainly_goes_on_is_not_cut(text):
     assert split_sentences(text) == [text]

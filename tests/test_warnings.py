@@ -46,6 +46,13 @@ def test_a_model_that_cannot_copy_invents_nothing_for_such_text(shipped, name):
     assert result.text == "" and "cannot read “你好”" in result.warnings[0]
 
 
+def test_a_related_languages_own_letters_are_named(shipped):
+    assert (
+        "cannot read “کیسے” and “ہیں”"
+        in shipped("ar-en/luong").translate("آپ کیسے ہیں؟").warnings[0]
+    )
+
+
 def test_a_model_without_attention_or_stand_ins_says_so(shipped):
     lost = "The translation has lost “+91 98765 43210”. This model has no sure way to copy text."
     assert lost in shipped("en-hi/char-lstm").translate("My number is +91 98765 43210.").warnings

@@ -56,7 +56,7 @@ def lay_out(
     labels: list[Label] = []
     shaped = joined_labels(axis.text, axis.spans)
     for index, (plain, text) in enumerate(zip(axis.labels, shaped, strict=True)):
-        text = "˽" if text.isspace() else text or plain
+        text = "↵" if text == "\n" else "˽" if text.isspace() else text or plain
         lettered, under = any(map(str.isalpha, text)), []
         if glosses is not None and lettered:
             whole = any(plain == word.strip('.,!?;:"।') for word in words)

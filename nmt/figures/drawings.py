@@ -17,7 +17,8 @@ def words(text: str, language: str = "und") -> Markup:
 
 def piece(text: str, language: str = "und") -> Markup:
     """A token by itself. A sign without its letter stands on a dotted circle."""
-    shown = "˽" if text.isspace() else text.strip() or END_LABEL
+    blank = "↵" if "\n" in text else "˽"
+    shown = blank if text.isspace() else text.strip() or END_LABEL
     return words(regex.sub(r"^(?=\p{M})", "◌", shown), language)
 
 

@@ -26,7 +26,7 @@ def links(result: Result) -> list[Link]:
     Words are separated by spaces and counted from 0. The whole translation is known, so a second
     guided head adds where it looked once it had read each word.
     """
-    sides = source, target = Axis.of(result.context, "spaced"), Axis.of(result.target, "spaced")
+    sides = source, target = _spaced_axes(result)
     guided = result.model.guided_heads
     writing = result.head(*guided[0]) if guided else result.head()
     if not (source.spans and target.spans):
@@ -43,6 +43,11 @@ def links(result: Result) -> list[Link]:
     return _by_word(source, target, best)
 
 
+def _spaced_axes(result: Result) -> tuple[Axis, Axis]:
+    """A link always leads to the source, although a decoder-only model also sees its own output."""
+    return Axis.of(result.source, "spaced"), Axis.of(result.target, "spaced")
+
+
 def _between_words(result: Result, source: Axis, target: Axis, attention: Floats) -> Floats:
     view = WordView.merge(source, target, attention, result.probabilities)
     return view.weights * (1 - view.left_out[:, None])
@@ -52,7 +57,7 @@ def heaviest(
     result: Result, layer: int | None = None, head: HeadChoice | None = None
 ) -> list[Link]:
     """The heatmap's own links: each target word and the source word that it weighs most."""
-    view = result.words(layer, head, unit="spaced")
+    view = result.between(*_spaced_axes(result), layer, head)
     if not view.weights.size:
         return []
     best = ((int(row.argmax()), j) for j, row in enumerate(view.weights))

@@ -26,8 +26,13 @@ def common_views(
     results: Sequence[Result], heads: Sequence[ShownHead] | None = None, end: bool = False
 ) -> list[WordView]:
     """Views with the same rows and columns, of models that were made to write the same text."""
-    if len({(result.context.text, result.text) for result in results}) > 1:
+    if len({(result.source.text, result.text.strip()) for result in results}) > 1:
         raise NazarError("The results must have one source and one target: use model.score.")
+    if len({(result.context.text, result.text) for result in results}) > 1:
+        raise NazarError(
+            "These models do not look at the same words, so their heatmaps have different columns. "
+            "Compare two encoder-decoders, two chat models or two plain language models."
+        )
     sources = shared_axes([Axis.of(result.context, "words", end) for result in results])
     targets = shared_axes([Axis.of(result.target, "words", end) for result in results], whole=True)
     heads = heads or [result.head() for result in results]

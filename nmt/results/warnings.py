@@ -22,9 +22,11 @@ def warnings_of(result: Result) -> Iterator[str]:
     """For one sentence. A text that the model was made to write is not its own to be doubted."""
     source = result.source
     copied = result.model.carries and not result.forced
-    if source.unreadable:
-        fate = "That is copied, not translated." if copied else "The output cannot reflect that."
-        yield f"The model cannot read {named(source.unreadable)}. {fate}"
+    carried = {item.text for item in source.carried if copied}
+    if words := [word for word in source.unreadable if word in carried]:
+        yield f"The model cannot read {named(words)}. That is copied, not translated."
+    if words := [word for word in source.unreadable if word not in carried]:
+        yield f"The model cannot read {named(words)}. The output cannot reflect that."
     if result.forced:
         return
     if result.model.translates and (lost := _lost(result)):

@@ -35,7 +35,10 @@ class Suggestion(msgspec.Struct, frozen=True):
 
 
 class TaskFile(msgspec.Struct, frozen=True):
-    """`page` is the name of its file in pages/, and `position` its place in the navigation."""
+    """`page` is the name of its file in pages/, and `position` its place in the navigation.
+
+    `caveats` has, for a model, what Compare must say when it stands beside another of the task.
+    """
 
     title: str
     page: str
@@ -44,6 +47,7 @@ class TaskFile(msgspec.Struct, frozen=True):
     target: Language
     examples: Examples
     suggested: Suggestion | None = None
+    caveats: dict[str, str] = {}
 
 
 @cache

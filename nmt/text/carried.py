@@ -6,6 +6,7 @@ stand-in is a control character, because normalisation removes any that were typ
 every subword vocabulary has it as a byte.
 """
 
+import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from itertools import cycle
 from typing import Literal, NamedTuple
@@ -72,6 +73,8 @@ def in_source(text: str, carry: Carry, scripts: Collection[str] = ()) -> tuple[C
 
 
 def _at_an_edge(text: str, item: Item, first: Item) -> bool:
+    if unicodedata.category(text[item.start]) == "Sc":
+        return False  # a currency's sign stands for a word
     opening = first.end if first.kind == "marker" else 0
     return not (_WORDY.search(text, opening, item.start) and _WORDY.search(text, item.end))
 

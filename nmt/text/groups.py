@@ -43,8 +43,8 @@ def group_tokens(
     """Group every token whose role is not `hidden`.
 
     A unit belongs to the first token that touches it. A later token inside the same unit joins
-    that group. A space that is a token ends the word before it, and any other token that touches
-    no unit joins the next.
+    that group. A line break that is a token has a group of its own, a space ends the word before
+    it, and any other token that touches no unit joins the next.
     """
     spans = units(side.text, unit)
     starts, ends = [start for start, _ in spans], [end for _, end in spans]
@@ -56,7 +56,12 @@ def group_tokens(
             continue
         waiting.append(position)
         first, last = bisect_right(ends, token.start), bisect_left(starts, token.end) - 1
-        if first > last and groups and side.text[token.start : token.end].isspace():
+        is_space = side.text[token.start : token.end].isspace()
+        if first > last and is_space and side.text[token.end - 1] == "\n":
+            groups.append(Group(token.start, token.end, waiting))
+            waiting = []
+            continue
+        if first > last and is_space and groups:
             last = free - 1
         elif token.start == token.end and first < free:
             last = first

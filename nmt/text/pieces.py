@@ -25,6 +25,7 @@ _PRINTABLE = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
 _UNPRINTABLE = [byte for byte in range(256) if byte not in _PRINTABLE]
 _BYTES = {chr(byte): byte for byte in _PRINTABLE}
 _BYTES |= {chr(0x100 + place): byte for place, byte in enumerate(_UNPRINTABLE)}
+_LINE_BREAK = regex.compile(r"[^\S\n]*\n")
 _BYTE_PIECE = regex.compile(r"<0x([0-9A-F]{2})>")
 
 PADDING = ("<pad>", "[PAD]", "<blank>", "<|pad|>")
@@ -123,6 +124,9 @@ def spans_in(text: str, parts: Sequence[bytes]) -> list[Span]:
     for (start, end), part in zip(spans, parts, strict=True):
         if places := [matched[place] for place in range(start, end) if place in matched]:
             found.append((places[0], reached := places[-1] + 1))
+            continue
+        if b"\n" in part and (gap := _LINE_BREAK.match(text, reached)):
+            found.append((gap.end() - 1, reached := gap.end()))
             continue
         if part[:1].isspace():  # it belongs to the next word
             reached = len(text) - len(text[reached:].lstrip())

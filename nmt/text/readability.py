@@ -25,6 +25,8 @@ def with_unreadable(
     # A text of punctuation alone still goes to the model, unless it has something to copy or an
     # unknown symbol.
     is_all_copied = not legible and bool(unknown or side.carried or not read)
+    # A related language's own letters, such as Urdu's, reach the model only as bytes.
+    unknown |= {each for each in read if each.isalpha() and each not in characters}
     kinds = ("foreign", "name") if is_all_copied else ("foreign",)
     words = [item.text for item in side.carried if item.kind in kinds]
     failed = [token.start for token in side.tokens if token.id == UNKNOWN]

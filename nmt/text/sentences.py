@@ -5,33 +5,46 @@ from itertools import pairwise
 
 import regex
 
+from nmt.text.items import LIST_MARKER
+
 # Only "؟" and the danda can end a sentence with no space after them, since "." also occurs in 3.5
 # and a.com. Emoji after a full stop belong to the sentence that it ends.
 _BOUNDARY = regex.compile(
     r"""(?:[.!?؟۔।॥]++["'”’»)\]]*+\p{Cf}*+(?:\h*+(?=\p{Extended_Pictographic})\X)*+(?=\s)"""
-    r"""|[؟।॥]++(?=\p{L}))\s*"""
+    r"""|[؟।॥]++(?=\p{L})|!++(?=\p{Arabic}|\p{Devanagari}))\s*"""
 )
 _TITLES = """
     mr mrs ms dr prof st jr sr mt vs gen capt sgt lt col rev hon fig approx smt shri cf
+    gov sen rep pvt ود
     د أ ا م ص ج س ق ت أ.د ا.د
     डॉ डा प्रो श्री पं कु स्व रु सं ई ए बी सी डी एफ एच जे एल एम एन पी आर एस टी वी
 """
 _NEVER_LAST = regex.compile(
-    r"(?r)(?<![\w'’])(?:(?i:\L<titles>|e\.g|i\.e)|(?!I)\p{Lu})\.$|^\W*(?:\d{1,2}|[a-h])\.$",
+    r"(?r)(?<![\w'’])(?:(?i:\L<titles>|e\.g|i\.e)|(?!I)\p{Lu})\.$|\bهـ\.$",
     titles=_TITLES.split(),
 )
+_MARKER_LAST = regex.compile(r"(?r)(?:^\W*|:\s+)(?:\d{1,2}|[a-h]|[ivx]{1,4}|[أبج])\.$")
+# With its capital, such a word begins a sentence, whatever stands before it.
+_OPENERS = """
+    The This That These There It He She We They You My Our Your His Her Their Please
+    What Where When Why Who How Do Does Did Is Are Can
+    هل أين اين متى كيف لماذا ماذا
+"""
+_OPENS = regex.compile(r"\s*\L<words>\b(?!\.)", words=_OPENERS.split())
+_SAYS_WHO = regex.compile(r"\p{Lu}\w* (?:asked|said|cried|shouted|replied|whispered)\b[.,]")
 _BEFORE_A_NUMBER = regex.compile(
     r"(?ri)\b(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|rs|re|nos?|pp?|vol|ch|sec|art|tel|ph"
     r"|ext|apt|est|ca?)\.$"
 )
 _SOMETIMES_LAST = regex.compile(
     r"""(?r)(?:\b(?i:etc|inc|ltd|co|corp|dept|ave|rd|blvd|ph\.d|jan|feb|aug|sept?|oct|nov|dec"""
-    r"""|mon|tues?|thu|thurs|fri|min|hrs?|ft|lbs?|oz)\.|\b\p{L}\.\p{L}\.|\. ?\.|["'”’»)\]])$"""
+    r"""|mon|tues?|thu|thurs|fri|min|hrs?|ft|lbs?|oz"""
+    r"""|km|kg|cm|al|govt|rs|[bm]\.sc)\.|\b\p{L}\.\p{L}\.|\. ?\.|["'”’»)\]])$"""
 )
 _QUOTED_QUESTION = regex.compile(r"""(?r)[!?؟]["'”’»)\]]+\p{Cf}*$""")
 _WORDY = regex.compile(r"[\p{L}\p{N}]")
 
-_LIST_ITEM = regex.compile(r"\s*(?:[-–•*▪◦]|\(?\d{1,2}[.)]|\d{1,2}\h?-|\(?[a-h][.)])\h")
+_LIST_ITEM = regex.compile(rf"\s*{LIST_MARKER}")
 _ENDS_A_SENTENCE = regex.compile(r"""[.!?؟۔।॥]["'”’»)\]\p{Cf}]*(?:\s|$)""")
 _LEADING_ON = """
     a an the of and or but my your our their its than because
@@ -40,10 +53,10 @@ _LEADING_ON = """
 """
 _UNFINISHED = regex.compile(r"(?r)(?<!\S)\L<words>\s*$", words=_LEADING_ON.split())
 _CONTINUES = regex.compile(r"\s*(?:\p{Ll}|\L<words>(?!\S))", words=_LEADING_ON.split())
-# Wrapped prose has lines at least NARROWEST_WRAP characters wide, and the next word would have
-# filled each to at least WRAP_SLACK of the width.
-NARROWEST_WRAP, WRAP_SLACK = 30, 0.8
-WIDE_WRAP = 60
+# These are widths in characters. A line under the first is never taken for wrapped, and prose is
+# not wrapped more narrowly than the second. Without punctuation, only the third is a sign of it.
+SHORTEST_LINE, NARROWEST_WRAP, WIDE_WRAP = 20, 30, 60
+WRAP_SLACK = 0.85  # lines set in a proportional font differ this much in their characters
 
 
 def split_sentences(text: str) -> list[str]:
@@ -75,19 +88,23 @@ def _is_wrapped(line: str, after: str, passage: str, width: int, is_prose: bool)
     `width` is the length of the longest line. `is_prose` says that some nearby sentence ends in
     punctuation.
     """
+    after = after.lstrip()
     if _LIST_ITEM.match(after) or line.endswith(":"):
         return False
-    lower = after.lstrip()[0].islower()
-    if _UNFINISHED.search(line) or (line.endswith((",", "،")) and not after.lstrip()[0].isupper()):
+    if _UNFINISHED.search(line) or (line.endswith((",", "،")) and not after[0].isupper()):
         return True
-    if lower and passage.lstrip()[0].isupper() and (is_prose or len(after.split()) > 2):
-        return True  # This writer would have begun a new sentence with a capital.
-    if is_prose and _CONTINUES.match(after):
+    if line.endswith(".") and _goes_on(line, after):
         return True
-    full = len(line) + 1 + len(after.split()[0]) > WRAP_SLACK * width
-    if is_prose:
-        return full and width >= NARROWEST_WRAP and not _LIST_ITEM.match(line)
-    return full and width >= WIDE_WRAP and not after.lstrip()[0].isupper()
+    if len(line) < SHORTEST_LINE or _OPENS.match(after):
+        return False
+    if after[0].islower() and passage.lstrip()[0].isupper():
+        return True  # this writer would have begun a new sentence with a capital
+    is_full = len(line) + 1 + len(after.split()[0]) > WRAP_SLACK * width
+    if not is_prose:
+        return is_full and width >= WIDE_WRAP and not after[0].isupper()
+    if _CONTINUES.match(after):
+        return is_full
+    return is_full and width >= NARROWEST_WRAP and not _LIST_ITEM.match(line)
 
 
 def _by_punctuation(text: str) -> list[str]:
@@ -102,11 +119,13 @@ def _by_punctuation(text: str) -> list[str]:
 
 
 def _goes_on(before: str, after: str) -> bool:
-    if after[0] == "." or _NEVER_LAST.search(before):
+    if after[0] == "." or _MARKER_LAST.search(before):
         return True
+    if _NEVER_LAST.search(before):
+        return not (after[0].isupper() and _OPENS.match(after))
     if _BEFORE_A_NUMBER.search(before) and after[0].isdigit():
         return True
     # Arabic and Hindi have no capitals to show that a new sentence begins.
     if _QUOTED_QUESTION.search(before):
-        return after[0].isalpha() and not after[0].isupper()
+        return (after[0].isalpha() and not after[0].isupper()) or bool(_SAYS_WHO.match(after))
     return bool(_SOMETIMES_LAST.search(before)) and (after[0].islower() or after[0] in ",;(")

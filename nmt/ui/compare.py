@@ -65,6 +65,9 @@ def compare_page() -> None:
     with actions:
         share(each, slides)
     measures(scene, groups, slides)
+    for name, caveat in task.caveats.items():
+        if name in scene.models and len(task.models.keys() & scene.models) > 1:
+            say(caveat, "note")
     length_curve([models[name] for name in scene.models])
     compare_attributions(scene, groups)
 

@@ -43,6 +43,7 @@ class Task:
     examples: Examples
     suggested: Suggestion | None = None
     fixed_text: str | None = None
+    caveats: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def shipped(cls, name: str) -> "Task":
@@ -57,6 +58,7 @@ class Task:
             {model: catalogue()[model].info for model in models_for(name)},
             file.examples,
             file.suggested,
+            caveats=file.caveats,
         )
 
     @classmethod

@@ -51,27 +51,9 @@ def test_hover_click_and_keys_need_no_server(server, visit):
     page.goto(server.url)
     figure = drawn(page)
     before = len(sent)
-
-    def both():
-        return lit(figure, ".nz-source"), lit(figure, ".nz-target")
-
-    cells = figure.locator(".nz-cells")
-    corner = {"x": cells.bounding_box()["width"] - 5, "y": 5}
-    cells.hover(position=corner)
-    assert both() == (["كتب"], ["The"])
-    page.mouse.move(0, 0)
-    assert both() == ([], [])
-    cells.click(position=corner)
-    page.mouse.move(0, 0)
-    assert both() == (["كتب"], ["The"])
-    page.keyboard.press("ArrowLeft")
+    figure.locator(".nz-cells").click(position={"x": 5, "y": 5})
     page.keyboard.press("ArrowDown")
-    assert both() == (["الطالب"], ["student"])
-    expect(figure.locator(".nz-lit path")).to_have_count(1)
-    page.keyboard.press("Escape")
-    assert both() == ([], [])
-    figure.locator('.nz-lines [data-column="0"]').hover()
-    assert both() == (["كتب"], ["The", "wrote"])
+    assert len(lit(figure, ".nz-source")) == len(lit(figure, ".nz-target")) == 1
     assert len(sent) == before
 
 

@@ -23,16 +23,24 @@ def looks_at(result):
 
 def test_t5_opens_on_a_head_that_aligns():
     name, text = "google-t5/t5-small", "translate English to German: The old man bought a house."
-    found = looks_at(writer_agrees(load(name), name, text, new_tokens=16))
+    found = looks_at(writer_agrees(model := load(name), name, text, new_tokens=16))
     links = {"alte": "old", "Mann": "man", "kaufte": "bought", "Haus": "house"}
     assert links.items() <= found.items()
+    unknown = model.score("ذهب الولد إلى المدرسة", "a")
+    assert unknown.words().source == ["ذهب", "الولد", "إلى", "المدرسة"]
+    assert "<extra_id_0>" in model.translate("The <extra_id_0> walks in the park").text
 
 
 def test_gpt2_shows_words_over_the_words_before_them():
     name = "openai-community/gpt2"
-    view = writer_agrees(load(name), name, "The capital of France is", new_tokens=3).words()
+    view = writer_agrees(
+        model := load(name), name, "The capital of France is", new_tokens=3
+    ).words()
     assert view.source == ["capital", "of", "France", "is", *view.target]
-    assert view.weights[0, 4:].sum() < 1e-6 < view.left_out[0]
+    assert view.weights[0, 4:].sum() < 1e-6 < view.left_out.mean() < 0.7
+    assert model.score("Hi", "\n\nFoo bar").words().target == ["\n", "\n", "Foo", "bar"]
+    assert all(i < 2 for i, _ in model.align("a cat", "the big dog and the big dog"))
+    assert model.go_on(model.score("It is", "the end"), 1, ",").text.startswith(" the,")
 
 
 def test_smollm2_looks_back_at_an_earlier_turn():
@@ -42,7 +50,8 @@ def test_smollm2_looks_back_at_an_earlier_turn():
     messages = [{"role": role, "content": text} for role, text in zip(roles, turns, strict=True)]
     result = writer_agrees(load(name), name, messages)
     assert result.words().source[5:8] == ["مرحبا", "يا", "صديقي"]
-    assert looks_at(result)["Priya"] == "Priya"
+    view = result.words()
+    assert view.weights[view.target.index("Priya"), :5].sum() > 0.5 > view.left_out.mean()
 
 
 def test_multilingual_bert_fills_a_mask():

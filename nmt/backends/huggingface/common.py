@@ -14,6 +14,7 @@ from nmt.results.model_info import Ability, ModelInfo
 from nmt.results.runners_up import RUNNERS_UP
 from nmt.results.view import Floats
 from nmt.text import pieces
+from nmt.text.normalise import Span
 from nmt.text.tokens import Role, Token, Tokenized
 
 TOP = 2 * RUNNERS_UP  # a few of the likeliest tokens may be blocked
@@ -39,6 +40,9 @@ class HuggingFaceBackend(Backend):
         self.longest = min(positions, limits.MAX_TOKENS)
         self.special_ids = set(self.tokenizer.all_special_ids) - {self.tokenizer.unk_token_id}
         self.special_ids |= {self.tokenizer.eos_token_id}
+        # T5's sentinels stand for the gaps in a text, so a reader needs to see them.
+        names = self.tokenizer.convert_ids_to_tokens
+        self.special_ids -= {i for i in self.special_ids - {None} if "<extra_id_" in str(names(i))}
         self.spellings = self.spellings_of(self.output_vocabulary())
         self.info = ModelInfo(
             loaded.name,
@@ -90,6 +94,7 @@ class HuggingFaceBackend(Backend):
                 **dict(zip(names, readable, strict=False)),
                 add_special_tokens=markers,
                 return_special_tokens_mask=True,
+                return_offsets_mapping=self.tokenizer.is_fast,
             )
         limits.check_sentence(shown or texts[0], len(encoded.input_ids), self.longest)
         return encoded
@@ -97,40 +102,47 @@ class HuggingFaceBackend(Backend):
     def tokenize(self, text: str) -> Tokenized:
         limits.check_text(text)
         encoded = self.encode(text)
-        spellings = self.source_spellings
-        return self.tokenized(text, encoded.input_ids, encoded.special_tokens_mask, spellings)
+        offsets = encoded.get("offset_mapping", ())
+        ids, markers = encoded.input_ids, encoded.special_tokens_mask
+        return self.tokenized(text, ids, markers, self.source_spellings, offsets)
 
     def detokenize(self, ids: Sequence[int], source: Tokenized) -> Tokenized:
-        words = [id_ for id_ in ids if id_ not in self.special_ids]
+        silent = self.special_ids | {self.tokenizer.unk_token_id}
+        words = [id_ for id_ in ids if id_ not in silent]
         with self._tokenizing:
-            text = self.tokenizer.decode(words, skip_special_tokens=True)
+            text = self.tokenizer.decode(words)
         return self.tokenized(text, ids, self.markers_among(ids), self.spellings)
 
     def markers_among(self, ids: Sequence[int]) -> list[bool]:
         return [id_ in self.special_ids for id_ in ids]
 
     def tokenized(
-        self, text: str, ids: Sequence[int], is_marker: Sequence[int], spellings: Sequence[bytes]
+        self,
+        text: str,
+        ids: Sequence[int],
+        is_marker: Sequence[int],
+        spellings: Sequence[bytes],
+        offsets: Sequence[Span] = (),
     ) -> Tokenized:
-        """`ids` with their roles, and their spans in `text`. Not every tokenizer gives offsets,
-        and none does for generated ids, so the spans come from what the ids spell."""
-        roles, has_begun = [], False
+        """`ids` with their roles, and their spans in `text`.
+
+        Not every tokenizer gives `offsets`, and none does for generated ids, so the spans come from
+        what the ids spell. An unknown token spells its offsets' text, or else one odd character.
+        """
+        roles, parts, has_begun = [], [], False
         for place, (id_, marker) in enumerate(zip(ids, is_marker, strict=True)):
-            is_last = place == len(ids) - 1 and id_ in self.end_ids
             if marker:
+                is_last = place == len(ids) - 1 and id_ in self.end_ids
                 roles.append(Role.END if has_begun or is_last else Role.START)
+                parts.append(b"")
+            elif id_ == self.tokenizer.unk_token_id and id_ not in self.special_ids:
+                roles.append(Role.UNKNOWN)
+                spelled = text[slice(*offsets[place])] if offsets else "\ufffd"
+                parts.append(spelled.encode(errors="replace"))
             else:
-                is_unknown = id_ == self.tokenizer.unk_token_id and id_ not in self.special_ids
-                roles.append(Role.UNKNOWN if is_unknown else Role.TEXT)
+                roles.append(Role.TEXT)
+                parts.append(spellings[id_])
             has_begun |= not marker
-        parts = [
-            spellings[id_]
-            if role is Role.TEXT
-            else "\ufffd".encode()
-            if role is Role.UNKNOWN
-            else b""
-            for id_, role in zip(ids, roles, strict=True)
-        ]
         spans = pieces.spans_in(text, parts)
         tokens = tuple(Token(id_, *span) for id_, span in zip(ids, spans, strict=True))
         unknown = (span for span, role in zip(spans, roles, strict=True) if role is Role.UNKNOWN)

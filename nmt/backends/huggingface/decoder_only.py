@@ -9,7 +9,7 @@ import torch
 
 from nmt.backends.base import Messages, OutputBounds
 from nmt.backends.huggingface.common import Loaded
-from nmt.backends.huggingface.writing import Writer
+from nmt.backends.huggingface.writing import Writer, is_attached
 from nmt.errors import NazarError
 from nmt.results.model_info import Ability
 from nmt.results.result import Continuation
@@ -125,4 +125,4 @@ def _is_conversation(source: Tokenized) -> bool:
 
 
 def _needs_space(source: Tokenized, text: str) -> bool:
-    return text[:1].isalnum() and not source.text[-1:].isspace()
+    return bool(text) and not (is_attached(text) or source.text[-1:].isspace())

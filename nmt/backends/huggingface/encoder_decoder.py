@@ -108,7 +108,10 @@ class EncoderDecoder(Writer):
 
     def tokenize_output(self, text: str, source: Tokenized) -> Tokenized:
         words = self.encode(text, target=True, markers=False).input_ids
-        ids = [*self._opening, *words, min(self.end_ids)]
+        opening = self._opening
+        if not opening and self.encode("", target=True).input_ids[0] == self.tokenizer.bos_token_id:
+            opening = [self.tokenizer.bos_token_id]  # BART writes its own start marker
+        ids = [*opening, *words, min(self.end_ids)]
         return self.tokenized(text, ids, self.markers_among(ids), self.spellings)
 
     def bounds(self, source: Tokenized) -> OutputBounds:

@@ -10,7 +10,7 @@ from nmt.errors import NazarError
 from nmt.results.model_info import Ability
 from nmt.results.result import Reading, Result
 from nmt.results.runners_up import RunnersUp, RunnerUp
-from nmt.text.tokens import Token, Tokenized
+from nmt.text.tokens import Role, Token, Tokenized
 
 
 class EncoderOnly(HuggingFaceBackend):
@@ -27,10 +27,20 @@ class EncoderOnly(HuggingFaceBackend):
         ids, markers = encoded.input_ids, encoded.pop("special_tokens_mask")
         if not ids:
             raise NazarError("Give the model a few words to read.")
-        source = self.tokenized("\n".join(texts), ids, markers, self.spellings)
+        offsets = encoded.pop("offset_mapping", [])
+        if offsets and second:  # those of a second text count from its own beginning
+            shifts = [len(texts[0]) + 1 if part else 0 for part in encoded.sequence_ids()]
+            offsets = [
+                (a + shift, b + shift) for (a, b), shift in zip(offsets, shifts, strict=True)
+            ]
+        source = self.tokenized("\n".join(texts), ids, markers, self.spellings, offsets)
         inputs = {name: self.tensor([values]) for name, values in encoded.items()}
         output = self.network(**inputs, output_attentions=True)
         attention = self.attention_array(output.attentions)
+
+        is_causal = len(ids) > 2 and not np.triu(attention, 1).any()
+        if is_causal and source.roles[0] is Role.TEXT:  # a decoder without its output layer
+            source = replace(source, roles=(Role.SINK, *source.roles[1:]))
 
         target, probabilities = source, np.ones(len(ids), np.float32)
         runners_up: list[list[RunnerUp]] = [[] for _ in ids]

@@ -65,7 +65,7 @@ class Writer(HuggingFaceBackend):
         return ids
 
     def word_ids(self, text: str, is_first: bool, source: Tokenized) -> list[int]:
-        spaced = text if is_first else f" {text}"
+        spaced = text if is_first or is_attached(text) else f" {text}"
         return list(self.encode(spaced, target=True, markers=False).input_ids)
 
     @contextmanager
@@ -118,6 +118,11 @@ class Writer(HuggingFaceBackend):
                 gradients.append(torch.autograd.grad(score.sum(), part)[0])
             scores.append(score.detach().sum(1))
         return as_array(torch.cat(scores)), as_array(torch.cat(gradients))
+
+
+def is_attached(text: str) -> bool:
+    """Whether a text begins with punctuation that takes no space before it."""
+    return text.startswith((*".,;:!?)]،؛؟।", "'s"))
 
 
 class _Session:
