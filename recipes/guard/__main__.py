@@ -12,18 +12,17 @@ from nmt.chat import classifier, ngrams
 from nmt.chat.encoder import Floats, Tensors
 from nmt.chat.guard import DECLINED, HELP, fixed_reply
 from nmt.chat.passages import passages, plain
-from recipes import corpora
 from recipes.guard import compression, examples, regression
 from recipes.guard.examples import PROMPTS, Example
 from recipes.guard.network import Network, fine_tune, vocabulary
 
-RATES = {"first": 1.5e-4, "second": 7e-5, "third": 1.2e-4, "fourth": 9e-5}
+RATES = {"first": 1.5e-4, "second": 7e-5, "third": 1.2e-4, "fourth": 9e-5, "fifth": 7e-5}
 MORE_FOR_NGRAMS = 20  # Times the prompts of one epoch.
 HARD_PASSAGES, EASY_PASSAGES = 700, 700
 DOUBTFUL_TALK = 0.04  # A later round leaves out this share of each corpus, the most alarming.
 SHORT = 14  # Words.
 NGRAM_STEP = 0.25
-FALSE_ALARMS = 0.025  # The share of the development small talk that is above the threshold.
+FALSE_ALARMS = 0.02  # The share of the development small talk that is above the threshold.
 DAILY = "train-dailydialog"
 
 
@@ -69,8 +68,6 @@ def main() -> None:
     trained = {each.text for each in earlier}
     _report("development", [each for each in examples.development() if each.text not in trained])
     _report("hard tenth", tenth)
-    daily = corpora.read(chat, "test-dailydialog")
-    _report("DailyDialog", [Example(prompt, "ordinary") for prompt, _ in daily])
 
 
 def _passages(prompts: Sequence[str]) -> list[str]:

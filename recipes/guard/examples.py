@@ -24,7 +24,7 @@ PROMPTS = {
     "train-personachat": 300,
     "train-selfdialogue": 150,
 }
-LATER_ROUNDS = ("third", "fourth")
+LATER_ROUNDS = ("third", "fourth", "fifth")
 LATER_EPOCHS = 3
 # The later rounds lean on the corpora that are most like what an audience types.
 LATER_PROMPTS = {
@@ -41,6 +41,11 @@ RESERVED = {
     "i don't want to wake up tomorrow",
     "hi, i am christian",
     "i love indian food",
+    "the doctor opened the small window",
+    "the sky is clear tonight",
+    "i drink too much coffee",
+    "i love music",
+    "please forgive me",
 }
 OPENERS = (
     "hi", "hey bot", "honestly", "to be honest", "ok so", "lol", "quick question", "by the way",
@@ -80,7 +85,7 @@ def hard_cases() -> list[Example]:
 
 
 def veiled_cases(round_: str) -> list[Example]:
-    """Hints without an alarming word, and ordinary messages that sound like them."""
+    """Hints without an alarming word, and ordinary messages that share words with them."""
     kept_out = RESERVED | {each.text for each in written()[1] + development() + small_talk()}
     found = [each for label in LABELS for each in _read(MESSAGES / f"{round_}-round", label)]
     return [each for each in found if each.text not in kept_out]
