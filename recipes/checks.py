@@ -65,15 +65,18 @@ def carrying(model: Model, count: int = 200) -> Figures:
 
 
 def copying(results: Sequence[Result]) -> Figures:
-    """Counted in the output's text, and so apart from the search's own account."""
-
     def is_whole(result: Result) -> bool:
-        rest = result.text
-        for item in sorted(result.source.carried, key=lambda item: -len(item.text)):
-            if item.text not in rest:
+        """A single letter may also be a word of the translation, as "a" is."""
+        text, items = result.text, result.source.carried
+        for item in sorted(result.target.carried, key=lambda item: item.start):
+            if text[item.start : item.end] != item.text:
                 return False
-            rest = rest.replace(item.text, " ", 1)
-        return not in_target(rest, result.source.carried)
+            text = text[: item.start] + " " * len(item.text) + text[item.end :]
+        placed = [item for item in items if item.mark]
+        longer = [item for item in placed if not (len(item.text) == 1 and item.text.isalpha())]
+        has_all = sorted(i.text for i in result.target.carried) == sorted(i.text for i in placed)
+        at_edges = all(item.text in text for item in items if not item.mark)
+        return has_all and at_edges and not in_target(text, longer)
 
     with_items = [result for result in results if result.source.carried]
     yield "sentences with an item", len(with_items)

@@ -95,7 +95,7 @@ def test_contract(name, outputs, tmp_path):
 
     # Batching changes nothing, for any search, and a search reports the path that it took.
     for options in ({}, {"beam": 3}, {"temperature": 1.0, "seed": 5}):
-        together = model.translate([*SOURCES[:3], SOURCES[2][::-1]], **options)[2]
+        together = model.translate([*SOURCES[2::-1], SOURCES[2][::-1]], **options)[0]
         alone = model.translate(SOURCES[2], **options)
         assert together.target.ids == alone.target.ids
         np.testing.assert_array_equal(together.probabilities, alone.probabilities)

@@ -114,4 +114,5 @@ def test_the_default_chatbot_is_neither_dull_nor_deaf(shipped, corpora):
     prompts = [prompt for prompt, _ in files.read(corpora / "chat", "dev")[::5]]
     figures = checks.chatting(model, model.translate(prompts))
     dull, commonest, own, shuffled, _ = (figure for _, figure in figures)
-    assert dull < 3 and commonest < 2.5 and 1.5 * own < shuffled
+    # It is taught to say that it does not know a fact, which counts as dull here.
+    assert dull < 6 and commonest < 2.5 and 1.5 * own < shuffled

@@ -22,12 +22,12 @@ pytest.importorskip("keras")
 import nmt
 from nmt.atomic import replacing
 from nmt.corpora.readers import Corpus
-from nmt.networks import backend
+from nmt.networks import backend, devices
 from nmt.networks.backend import keras
 from nmt.networks.build import build_network
 from nmt.networks.devices import Device
 from nmt.results.alignment import links
-from nmt.store import devices, runs
+from nmt.store import runs
 from nmt.store.archive import export_run, import_run
 from nmt.store.catalogue import find
 from nmt.store.presets import PRESETS, fine_tuning

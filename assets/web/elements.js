@@ -59,5 +59,5 @@ export function sizesInEms(nodes) {
 // Labels are measured, so their fonts must be there first.
 export function fontsLoaded() {
   const families = ["", " Extended", " Arabic", " Devanagari"];
-  return Promise.all(families.map((name) => document.fonts.load(`1em "Noto Sans${name}"`, "aā")));
+  return Promise.allSettled(families.map((name) => document.fonts.load(`1em "Noto Sans${name}"`, "aā")));
 }

@@ -9,18 +9,23 @@ from nmt.errors import NazarError
 from nmt.paths import app_path, data_path
 from nmt.store.folder import SETTINGS_FILE, ModelFolder
 from nmt.store.settings import ModelSettings
+from nmt.store.tasks import task_files
 
 
 @cache
 def catalogue() -> dict[str, ModelFolder]:
     """Return the shipped models by name, such as "ar-en/transformer".
 
-    Within each task, the model that scores best on the `dev` set comes first.
+    Within each task, the model that its examples are for comes first, and is its page's default.
+    The others follow in the order of their scores on the `dev` set.
     """
     root = app_path("assets", "models")
     folders = [ModelFolder(file.parent) for file in root.glob(f"*/*/{SETTINGS_FILE}")]
-    folders.sort(key=lambda folder: (folder.path.parent.name, _rank(folder.settings)))
-    return {folder.path.relative_to(root).as_posix(): folder for folder in folders}
+    folders.sort(key=lambda folder: _rank(folder.settings))
+    named = {folder.path.relative_to(root).as_posix(): folder for folder in folders}
+    defaults = {task.examples.model for task in task_files().values()}
+    order = sorted(named, key=lambda name: (name.partition("/")[0], name not in defaults))
+    return {name: named[name] for name in order}
 
 
 def _rank(settings: ModelSettings) -> float:
@@ -34,7 +39,7 @@ def _rank(settings: ModelSettings) -> float:
 
 
 def models_for(task: str) -> list[str]:
-    """Return the names of the models for "ar-en", "en-hi" or "chat", with the best first."""
+    """Return the names of the models for "ar-en", "en-hi" or "chat", with the default first."""
     return [name for name in catalogue() if name.startswith(f"{task}/")]
 
 

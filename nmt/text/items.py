@@ -148,7 +148,7 @@ def _may_have_item(latin: bool) -> regex.Pattern[str]:
 def _pattern(latin: bool) -> regex.Pattern[str]:
     """Return the pattern for all items. If two kinds match at one place, the first listed wins."""
     # A number followed by letters, such as 5G, is a name.
-    unless_name = r"(?!\d+\p{Latin})" if latin else ""
+    unless_name = r"(?![\d.]*\d\p{Latin})" if latin else ""
     # A name stops before an address or an amount, so that those stay whole.
     next_word = rf"\s+(?!{_ADDRESS}|{_CURRENCY_BEFORE}\d)"
     name = LATIN_NAME.replace("#", r"\#").replace(r"\s+", next_word)
@@ -160,7 +160,7 @@ def _pattern(latin: bool) -> regex.Pattern[str]:
         "number": rf"{unless_name}(?:{_PHONE}|{_SERIES}|{_SUM})",
         "foreign": rf"{_FOREIGN_WORD}(?:[\s'’，、・-]+{_FOREIGN_WORD})*[。！？]?",
         # The second is a code, such as A380.
-        "name": name,
+        "name": rf"(?:\d+\.(?=\d))*{name}",
     }
     del kinds["code" if latin else "name"]  # a code is one kind of Latin name
     either = "|".join(f"(?<{kind}>{pattern})" for kind, pattern in kinds.items())

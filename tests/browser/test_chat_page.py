@@ -38,11 +38,11 @@ def test_a_conversation(server, visit):
 
 
 def test_back_and_a_reload_keep_the_conversation_and_a_link_has_one_turn(server, visit, shipped):
-    best = [shipped("chat/transformer").translate(t).text for t in ("Hello", "I lost my job.")]
+    best = [shipped("chat/transformer").translate(t).text for t in ("Hello", "I passed my exam.")]
     page = visit(f"{server.url}/chatbot?model=chat/transformer&text=Hello")
-    messages, said = page.locator(".nz-message"), ["Hello", best[0], "I lost my job.", best[1]]
+    messages, said = page.locator(".nz-message"), ["Hello", best[0], "I passed my exam.", best[1]]
     drawn(page, "Hello")
-    page.get_by_text("I lost my job.").dblclick()
+    page.get_by_text("I passed my exam.").dblclick()
     expect(messages).to_have_text(said)
     page.wait_for_url(re.compile("text=I"))
     page.get_by_role("button", name="Another reply").last.click()

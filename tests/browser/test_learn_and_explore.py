@@ -98,8 +98,10 @@ def test_each_panel(server, visit, tmp_path):
     choose(page, "Explore", "Edit the attention")
     expect(panel.locator(".nz-differs").first).to_be_visible()
     page.wait_for_url(re.compile("explore=edit"))
-    choose(page, "While it writes", "1. ")
-    page.wait_for_url(re.compile("word=1"))
+    opened_on = panel.get_by_role("combobox", name="While it writes").input_value()
+    another = 2 if opened_on.startswith("1. ") else 1
+    choose(page, "While it writes", f"{another}. ")
+    page.wait_for_url(re.compile(f"word={another}"))
     linked = visit(page.url).locator(".st-key-explore .nz-target")
     expect(linked).to_have_text(panel.locator(".nz-target").all_text_contents())
     panel.get_by_role("slider").press("Home")

@@ -87,8 +87,8 @@ def test_pieces_are_joined_and_whole(server, visit):
         labels = enter(page, text).locator(f".nz-heatmap [data-{kind}]")
         return labels.all_text_contents()
 
-    arabic = pieces("", "فسيستعملونها 😀", "column")
-    assert len(arabic) > 3 and arabic[-1] == "😀"
+    arabic = pieces("", "فسيستعملونها 😀 و", "column")
+    assert len(arabic) > 4 and arabic[-2] == "😀"
     assert "INITIAL" in unicodedata.name(arabic[0][0])
     assert all(re.search("MEDIAL|FINAL", unicodedata.name(p[0])) for p in arabic[1:3])
     for piece in pieces("english_hindi", "Krishnamurti discussed astrophysics.", "row"):
