@@ -22,8 +22,13 @@ settings.load_profile("seeded")
 CORPORA = Path(__file__).resolve().parents[2] / "shared" / "corpora"
 
 
+# Each file goes to one process, so these start first, or one process would end long after the other.
+SLOWEST = ("test_training", "test_hub", "test_presets", "test_train_page", "test_your_models")
+
+
 def pytest_collection_modifyitems(items):
     """TensorFlow, JAX, PyTorch and eflomal cannot be installed on every platform."""
+    items.sort(key=lambda item: item.path.stem not in SLOWEST)
     for item in items:
         for marker in item.iter_markers("needs"):
             for name in marker.args:

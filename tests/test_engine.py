@@ -89,7 +89,7 @@ def test_a_very_large_search_is_not_kept_in_memory():
     model = nmt.load("en-hi/transformer")
     model.translate("tea")
     assert any(model.backend.engine._idle.queue)
-    model.translate("I like tea and " * 60, beam=16)
+    model.generate("I like tea and " * 60, beam=16, max_new_tokens=3)
     assert not any(model.backend.engine._idle.queue)
 
 

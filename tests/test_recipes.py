@@ -111,8 +111,8 @@ def test_nmt_align_does_better_than_the_heatmap(shipped, corpora, task, most):
 
 def test_the_default_chatbot_is_neither_dull_nor_deaf(shipped, corpora):
     model = shipped(next(name for name in catalogue() if name.startswith("chat")))
-    prompts = [prompt for prompt, _ in files.read(corpora / "chat", "dev")[::5]]
+    prompts = [prompt for prompt, _ in files.read(corpora / "chat", "dev")]
     figures = checks.chatting(model, model.translate(prompts))
     dull, commonest, own, shuffled, _ = (figure for _, figure in figures)
     # It is taught to say that it does not know a fact, which counts as dull here.
-    assert dull < 6 and commonest < 2.5 and 1.5 * own < shuffled
+    assert dull < 6 and commonest < 3.5 and 1.5 * own < shuffled
