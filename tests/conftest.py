@@ -22,7 +22,7 @@ settings.load_profile("seeded")
 CORPORA = Path(__file__).resolve().parents[2] / "shared" / "corpora"
 
 
-# Each file goes to one process, so these start first, or one process would end long after the other.
+# Each file goes to one process. These start first, so that both processes end together.
 SLOWEST = ("test_training", "test_hub", "test_presets", "test_train_page", "test_your_models")
 
 
