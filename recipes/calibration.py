@@ -44,6 +44,8 @@ def fitted(outputs: Sequence[Judged]) -> dict[str, float]:
     slopes = _logistic(standard, np.array([each.is_bad for each in single]))[:-1] / spread
     weights = {name: round(float(slope), 4) for name, slope in zip(names, slopes, strict=True)}
     bad, good = _doubts(outputs, weights)
+    # Some outputs are decided without the regression, and their doubt is infinite.
+    bad, good = (each.clip(*np.quantile(table @ slopes, [0, 1])) for each in (bad, good))
     lowest = np.quantile(good, 1 - FALSE_ALARMS, method="higher") + 1e-3
     highest = np.quantile(bad, 1 - CAUGHT, method="lower") - 1e-3
     return weights | {"bias": -round(float(max(lowest, (lowest + highest) / 2)), 4)}

@@ -81,7 +81,14 @@ def test_a_fitted_doubt_meets_both_aims_where_the_features_allow():
     rng = Random(0)
     outputs = [
         calibration.Judged(
-            [{"bias": 1, "telling": rng.gauss(3 * bad, 1), "idle": rng.random()}], bad
+            [
+                {
+                    "bias": 1,
+                    "log_confidence": rng.gauss(-4 - 3 * bad, 1),
+                    "log_words": 2 + rng.random(),
+                }
+            ],
+            bad,
         )
         for bad in [True, False] * 200
     ]

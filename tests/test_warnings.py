@@ -24,6 +24,11 @@ def test_an_easy_sentence_has_no_warning(shipped):
     assert shipped("en-hi/transformer").translate("I have 3 books.").warnings == []
 
 
+def test_few_common_words_alone_are_doubted(shipped):
+    words = ["house", "water", "friend", "school", "dog", "sun", "book", "red", "mother", "door"]
+    assert sum(bool(r.warnings) for r in shipped("en-hi/transformer").translate(words)) <= 2
+
+
 @pytest.mark.parametrize(
     ("name", "text"),
     [

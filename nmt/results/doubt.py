@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 
 # For a model with no weights of its own: doubt it when its confidence is under 0.4.
 USUAL_WEIGHTS = {"log_confidence": -1.0, "bias": math.log(0.4)}
+# A right translation of a few words often shares nothing with its reference, so a regression learns
+# to doubt them all. Therefore a single word is doubted exactly when its confidence is under the
+# first of these, and no output is doubted when it is over the second.
+SURE_OF_A_WORD, SURE = 0.5, 0.7
 # A word is marked as doubtful when its tokens together have less than this probability.
 DOUBTFUL_WORD = 0.15
 
@@ -47,6 +51,11 @@ def doubtful_words(result: Result, target: Axis) -> set[int]:
 
 def doubt(found: Mapping[str, float], weights: Mapping[str, float]) -> float:
     """Above 0, an output with these features is warned of."""
+    confidence = math.exp(found["log_confidence"])
+    if found["log_words"] == 0:
+        return math.inf if confidence < SURE_OF_A_WORD else -math.inf
+    if confidence > SURE:
+        return -math.inf
     return sum(weight * found.get(name, 0.0) for name, weight in weights.items())
 
 
