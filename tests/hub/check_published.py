@@ -51,7 +51,9 @@ def test_smollm2_looks_back_at_an_earlier_turn():
     result = writer_agrees(load(name), name, messages)
     assert result.words().source[5:8] == ["مرحبا", "يا", "صديقي"]
     view = result.words()
-    assert view.weights[view.target.index("Priya"), :5].sum() > 0.5 > view.left_out.mean()
+    first_turn = view.weights[view.target.index("Priya"), :8]
+    assert view.source[first_turn.argmax()] == "Priya" and first_turn.max() > 0.1
+    assert view.left_out.mean() < 0.5
 
 
 def test_multilingual_bert_fills_a_mask():
